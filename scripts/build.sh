@@ -1,0 +1,37 @@
+# shellcheck shell=sh disable=SC2154
+# Sourced, with $root set. `build MODULE JAR` brings target/JAR up to date with the sources.
+
+is_current() {
+    [ -f "$1" ] && [ -z "$(find "$root" \( -name target -o -name test -o -name .git \) -prune -o \
+        \( -name pom.xml -o -path '*/src/main/*' \) -newer "$1" -print -quit)" ]
+}
+
+build() {
+    jar=$root/target/$2
+    is_current "$jar" && return
+    if ! mkdir -p "$root/target" 2>/dev/null || [ ! -w "$root/target" ]; then
+        echo "sluice: the sources need building, but $root/target is not writable by $(id -un)." >&2
+        exit 1
+    fi
+    (
+        if command -v flock >/dev/null; then flock 9; fi
+        is_current "$jar" || compile "$1" "$2"
+    ) 9>"$root/target/build.lock" || exit 1
+}
+
+compile() {
+    echo "sluice: building (the first build also downloads libraries)..." >&2
+    log=$root/target/build.log
+    # Stamped with the start of the build, so that an edit made during it counts as newer.
+    touch "$root/target/started"
+    set -- "$1" "$2" -q -Pquick -Dmaven.test.skip -pl "$1" -am package
+    if ! (shift 2; "$root/scripts/mvn" "$@") </dev/null >"$log" 2>&1; then
+        tail -n 30 "$log" >&2
+        echo "sluice: the build failed; its output is in $log" >&2
+        exit 1
+    fi
+    # Renamed into place: running processes keep the jar that they opened.
+    cp "$root/$1/target/quick/$2" "$jar.new"
+    touch -r "$root/target/started" "$jar.new"
+    mv "$jar.new" "$jar"
+}
