@@ -1,0 +1,88 @@
+package io.sluice.engine.config;
+
+import java.util.Comparator;
+import io.sluice.congestion.dcqcn.DcqcnParameters;
+import io.sluice.congestion.pfc.Headroom;
+import java.util.stream.IntStream;
+import io.sluice.congestion.time.Pacer;
+import io.sluice.congestion.time.Picos;
+import io.sluice.congestion.pfc.Quanta;
+
+/** What the settings come to on one port, once the defaults that follow its rate are worked out. */
+public final class PortPlan {
+    /** FCS, preamble and the gap between frames. */
+    public static final int FRAMING_BYTES = 24;
+
+    /** Shorter frames are padded to this on a wire, and count as this in the buffer. */
+    public static final int LEAST_FRAME_BYTES = 60;
+
+    /** The DCQCN paper's control loop: 50 us at 40 Gbit/s. */
+    private static final long LEAST_BDP_BYTES = 250_000;
+
+    private static final long LEAST_DETECTION_PS = 200 * Picos.MILLISECOND;
+
+    private final SwitchConfig config;
+    private final PortConfig port;
+
+    public PortPlan(SwitchConfig config, int port) {
+        this.config = config;
+        this.port = config.ports().get(port);
+    }
+
+    /** From a decision to pause until its effect arrives, leaving out the frames in the way. */
+    public long loopPs() {
+        return config.reactionPs() + 2 * port.delayPs();
+    }
+
+    /** The unit of a {@link Depth}. */
+    public long bdpBytes() {
+        return Math.max(LEAST_BDP_BYTES, Pacer.bytesIn(loopPs(), port.nominalRateBps()));
+    }
+
+    /** The headroom that each lossless priority needs to lose nothing; under credits, to keep the link busy. */
+    public long neededHeadroomBytes() {
+        return Headroom.bytes(port.nominalRateBps(), loopPs(), port.maxFrameBytes() + FRAMING_BYTES);
+    }
+
+    /** The headroom that each lossless priority has. */
+    public long headroomBytes() {
+        Long given = port.headroomBytes();
+        return given == null ? neededHeadroomBytes() : given;
+    }
+
+    /** How long one pause frame can hold the peer. */
+    public long longestPausePs() {
+        return Quanta.durationPs(Quanta.MOST, port.nominalRateBps());
+    }
+
+    public long stormDetectionPs() {
+        Long given = config.watchdog().detectionPs();
+        return given == null ? Math.max(LEAST_DETECTION_PS, 3 * longestPausePs()) : given;
+    }
+
+    public long stormRestorationPs() {
+        Long given = config.watchdog().restorationPs();
+        return given == null ? stormDetectionPs() : given;
+    }
+
+    /**
+     * The switch's DCQCN parameters. By default they are the paper's in the time scale of the slowest port. All shims
+     * use the same, because a sender's timers must outlast the receiver's CNP interval.
+     */
+    public static DcqcnParameters dcqcn(SwitchConfig config) {
+        DcqcnParameters given = config.dcqcn();
+        if (given != null) {
+            return given;
+        }
+        PortPlan slowest = IntStream.range(0, config.ports().size())
+                .mapToObj(port -> new PortPlan(config, port))
+                .min(Comparator.comparingLong(plan -> plan.port.nominalRateBps()))
+                .orElseThrow();
+        long rateBps = slowest.port.nominalRateBps();
+        double timeFactor =
+                (double) Pacer.durationPs(slowest.bdpBytes(), rateBps) / DcqcnParameters.PAPER.cnpIntervalPs();
+        return DcqcnParameters.PAPER
+                .scaled((double) rateBps / DcqcnParameters.PAPER_RATE_BPS, timeFactor)
+                .withMinRateBps(Math.max(1_000, rateBps / 400));
+    }
+}

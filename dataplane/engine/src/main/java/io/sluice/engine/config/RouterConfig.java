@@ -1,0 +1,48 @@
+package io.sluice.engine.config;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.soabase.recordbuilder.core.RecordBuilder;
+
+/**
+ * IPv4 and IPv6 routing. Each address of an interface also gives a route to its own subnet.
+ *
+ * @param hashQp whether ECMP hashes RoCE's destination QP, beside the addresses, protocol and ports
+ */
+@RecordBuilder
+public record RouterConfig(List<Interface> interfaces, List<Route> routes, List<Neighbour> neighbours, boolean hashQp)
+        implements RouterConfigBuilder.With {
+
+    public static final int MAX_NEXT_HOPS = 256;
+
+    public static final RouterConfig NONE = new RouterConfig(List.of(), List.of(), List.of(), false);
+
+    public RouterConfig {
+        interfaces = List.copyOf(interfaces);
+        routes = List.copyOf(routes);
+        neighbours = List.copyOf(neighbours);
+    }
+
+    /**
+     * The router's foot in one subnet or more.
+     *
+     * @param port a port that then only routes, and is bridged to no other; null for an interface in a bridged VLAN
+     * @param vlan the VLAN; on a routed port the tag of a sub-interface; 0 for untagged
+     * @param addresses the router's own, each with its subnet's length
+     */
+    public record Interface(@Nullable String port, int vlan, List<IpPrefix> addresses) {
+        public Interface {
+            addresses = List.copyOf(addresses);
+        }
+    }
+
+    /** A static route. Each next hop lies in an interface's subnet; with several, ECMP picks one for each flow. */
+    public record Route(IpPrefix prefix, List<IpAddress> via) {
+        public Route {
+            via = List.copyOf(via);
+        }
+    }
+
+    /** A static ARP or neighbour entry, in an interface's subnet. */
+    public record Neighbour(IpAddress address, long mac) {}
+}

@@ -1,0 +1,54 @@
+package io.sluice.engine.frame;
+
+import org.jspecify.annotations.Nullable;
+
+/** Frames in order of arrival. It links the frames themselves, so it needs no capacity and never allocates. */
+public final class FrameQueue {
+    private @Nullable Frame head;
+    private @Nullable Frame tail;
+    private int size;
+    private long bytes;
+
+    public void add(Frame frame) {
+        Frame last = tail;
+        if (last == null) {
+            head = frame;
+        } else {
+            last.next = frame;
+        }
+        tail = frame;
+        size++;
+        bytes += frame.wireLength();
+    }
+
+    public @Nullable Frame peek() {
+        return head;
+    }
+
+    public @Nullable Frame poll() {
+        Frame frame = head;
+        if (frame != null) {
+            head = frame.next;
+            if (head == null) {
+                tail = null;
+            }
+            frame.next = null;
+            size--;
+            bytes -= frame.wireLength();
+        }
+        return frame;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The sum of the frames' wire lengths. */
+    public long bytes() {
+        return bytes;
+    }
+}

@@ -1,0 +1,30 @@
+package io.sluice.engine.switching;
+
+import java.util.List;
+
+/**
+ * A copy of a switch's tables, for people to read.
+ *
+ * @param qps the QPs that shims send for
+ */
+public record SwitchTables(List<Address> addresses, List<Neighbour> neighbours, List<Route> routes, List<Qp> qps) {
+    /** A learned MAC address. */
+    public record Address(int vlan, long mac, String port, long agePs) {}
+
+    /** An ARP or neighbour entry. Its state is {@code static}, {@code reachable}, {@code stale} or {@code incomplete}. */
+    public record Neighbour(IpAddress address, long mac, String interfaceName, String state) {}
+
+    /** A route; {@code via} is empty for an interface's own subnet. */
+    public record Route(IpPrefix prefix, List<IpAddress> via, List<String> interfaceNames) {}
+
+    /** A QP behind a shim. {@code sourceQp} is -1 until the two ends are paired. */
+    public record Qp(
+            String port,
+            IpAddress source,
+            IpAddress destination,
+            int sourceQp,
+            int destinationQp,
+            long rateBps,
+            long queuedBytes,
+            long cnps) {}
+}
