@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param toPort a port that then carries nothing else; null to hand the frames to the driver's capture
  */
-public record MirrorConfig(List<String> ports, Direction direction, @Nullable String toPort) {
+public record MirrorConfig(
+        List<String> ports, Direction direction, @Nullable String toPort) {
     /** Which of a port's frames are copied. */
     public enum Direction {
         RX,

@@ -1,12 +1,12 @@
 package io.sluice.engine.config;
 
-import java.util.Comparator;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.pfc.Headroom;
-import java.util.stream.IntStream;
+import io.sluice.congestion.pfc.Quanta;
 import io.sluice.congestion.time.Pacer;
 import io.sluice.congestion.time.Picos;
-import io.sluice.congestion.pfc.Quanta;
+import java.util.Comparator;
+import java.util.stream.IntStream;
 
 /** What the settings come to on one port, once the defaults that follow its rate are worked out. */
 public final class PortPlan {

@@ -1,7 +1,7 @@
 package io.sluice.engine.config;
 
-import org.jspecify.annotations.Nullable;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of the eight priorities, which is also an egress queue on every port.
@@ -12,8 +12,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  *     it pauses. It goes by the egress port's rate, and the buffer's dynamic threshold may be lower.
  */
 @RecordBuilder
-public record PriorityConfig(boolean lossless, int weight, @Nullable EcnConfig ecn, Depth limit)
-        implements PriorityConfigBuilder.With {
+public record PriorityConfig(
+        boolean lossless, int weight, @Nullable EcnConfig ecn, Depth limit) implements PriorityConfigBuilder.With {
 
     public static final int STRICT = 0;
 

@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param ecnCapable whether to turn Not-ECT into ECT(0)
  * @param pcp for frames that have a tag; null to leave it
  */
-public record Remark(Match match, @Nullable Integer dscp, boolean ecnCapable, @Nullable Integer pcp) {
+public record Remark(
+        Match match,
+        @Nullable Integer dscp,
+        boolean ecnCapable,
+        @Nullable Integer pcp) {
     /** The frames that a remark applies to. CNPs match nothing: they must keep their own class. */
     public enum Match {
         ROCE,

@@ -1,8 +1,10 @@
 package io.sluice.engine.config;
 
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.IpPrefix;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.soabase.recordbuilder.core.RecordBuilder;
 
 /**
  * IPv4 and IPv6 routing. Each address of an interface also gives a route to its own subnet.

@@ -1,10 +1,10 @@
 package io.sluice.engine.config;
 
 import io.sluice.congestion.dcqcn.DcqcnParameters;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.sluice.congestion.time.Picos;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that decides how a switch behaves. Ports are named here, and numbered by their place in the list.

@@ -1,7 +1,7 @@
 package io.sluice.engine.config;
 
-import java.util.Collections;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.Collections;
 import java.util.Set;
 import java.util.TreeSet;
 

@@ -1,7 +1,7 @@
 package io.sluice.engine.config;
 
-import org.jspecify.annotations.Nullable;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The PFC watchdog. A storm is a queue that has frames and stays paused for the detection time. The port then ignores
@@ -11,8 +11,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param restorationPs null for the detection time
  */
 @RecordBuilder
-public record WatchdogConfig(Action action, @Nullable Long detectionPs, @Nullable Long restorationPs)
-        implements WatchdogConfigBuilder.With {
+public record WatchdogConfig(
+        Action action, @Nullable Long detectionPs, @Nullable Long restorationPs) implements WatchdogConfigBuilder.With {
 
     public static final WatchdogConfig DEFAULT = new WatchdogConfig(Action.DROP, null, null);
 

@@ -1,5 +1,7 @@
 package io.sluice.engine.switching;
 
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.IpPrefix;
 import java.util.List;
 
 /**

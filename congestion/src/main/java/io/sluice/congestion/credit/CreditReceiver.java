@@ -1,0 +1,62 @@
+package io.sluice.congestion.credit;
+
+/** The receiving end. Its limit is what has arrived plus what is free in its buffer. */
+public final class CreditReceiver {
+    private final int capacity;
+    private int arrived;
+    private int held;
+    private int advertised;
+
+    public CreditReceiver(long bufferBytes) {
+        capacity = (int) Math.min(Credits.MAX_CAPACITY, bufferBytes / Credits.BYTES);
+    }
+
+    /** A frame came on this channel, whether or not it will be kept. */
+    public void onArrival(int frameBytes) {
+        arrived += Credits.costOf(frameBytes);
+    }
+
+    /** Keeps a frame; false if the sender had no credit for it. */
+    public boolean hold(int frameBytes) {
+        int cost = Credits.costOf(frameBytes);
+        if (held + cost > capacity) {
+            return false;
+        }
+        held += cost;
+        return true;
+    }
+
+    public void release(int frameBytes) {
+        held -= Credits.costOf(frameBytes);
+    }
+
+    /** Adopts the sender's count, and returns the credits that were spent on frames that never came. */
+    public int onSpent(int spent) {
+        int lost = Credits.distance(arrived, spent);
+        arrived = spent;
+        return lost;
+    }
+
+    /** Whether enough has been freed to be worth a message: an eighth of the buffer. */
+    public boolean isUpdateDue() {
+        return Credits.distance(advertised, limit()) > capacity / 8;
+    }
+
+    /** The limit to send now. */
+    public int advertise() {
+        advertised = limit();
+        return advertised;
+    }
+
+    public int capacity() {
+        return capacity;
+    }
+
+    public long heldBytes() {
+        return (long) held * Credits.BYTES;
+    }
+
+    private int limit() {
+        return arrived + capacity - held;
+    }
+}

@@ -1,0 +1,33 @@
+package io.sluice.congestion.credit;
+
+/** The sending end. It has no credit until the receiver grants some, so only the receiver needs settings. */
+public final class CreditSender {
+    private int spent;
+    private int available;
+
+    public void onLimit(int limit, int capacity) {
+        int granted = Credits.distance(spent, limit);
+        // More than the whole buffer means that one end has restarted. Our next report of credits spent mends that.
+        available = granted > capacity ? 0 : granted;
+    }
+
+    public boolean canSend(int frameBytes) {
+        return Credits.costOf(frameBytes) <= available;
+    }
+
+    public void onSent(int frameBytes) {
+        int cost = Credits.costOf(frameBytes);
+        spent += cost;
+        available -= cost;
+    }
+
+    /** The count to report, in order with the frames. */
+    public int spent() {
+        return spent;
+    }
+
+    /** The link went down: whoever is there next must grant anew. */
+    public void forgetLimit() {
+        available = 0;
+    }
+}

@@ -1,0 +1,128 @@
+package io.sluice.engine.table;
+
+import io.sluice.congestion.random.SeededRandom;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash table whose keys are up to three numbers, enough for an IPv6 address and more. It allocates only while it grows
+ * to its largest size so far. Its hash is seeded, so a set of keys that collides in one switch does not in another.
+ */
+public final class BoundedTable<E extends Entry> {
+    private final int bound;
+    private final Supplier<E> factory;
+    private final long firstFactor;
+    private final long secondFactor;
+    private final long thirdFactor;
+
+    private @Nullable Entry[] buckets = new Entry[8];
+    private @Nullable Entry spare;
+    private int size;
+
+    public BoundedTable(int bound, long seed, Supplier<E> factory) {
+        this.bound = bound;
+        this.factory = factory;
+        SeededRandom random = new SeededRandom(seed);
+        firstFactor = random.nextLong() | 1;
+        secondFactor = random.nextLong() | 1;
+        thirdFactor = random.nextLong() | 1;
+    }
+
+    public @Nullable E get(long first, long second, long third) {
+        for (Entry entry = buckets[bucket(first, second, third)]; entry != null; entry = entry.next) {
+            if (((entry.first ^ first) | (entry.second ^ second) | (entry.third ^ third)) == 0) {
+                return cast(entry);
+            }
+        }
+        return null;
+    }
+
+    /** Adds a key that is not in the table; null if the table is full. */
+    public @Nullable E add(long first, long second, long third) {
+        if (size == bound) {
+            return null;
+        }
+        if (++size > buckets.length / 4) {
+            grow();
+        }
+        Entry entry = spare == null ? factory.get() : spare;
+        spare = entry.next;
+        entry.first = first;
+        entry.second = second;
+        entry.third = third;
+        link(entry);
+        return cast(entry);
+    }
+
+    /** Visits every row and removes those that the test picks. The test must not add rows. */
+    public void removeIf(Predicate<E> test) {
+        for (int bucket = 0; bucket < buckets.length; bucket++) {
+            Entry kept = null;
+            for (Entry entry = buckets[bucket]; entry != null; entry = kept == null ? buckets[bucket] : kept.next) {
+                if (test.test(cast(entry))) {
+                    unlink(bucket, kept, entry);
+                } else {
+                    kept = entry;
+                }
+            }
+        }
+    }
+
+    public void forEach(Consumer<E> visitor) {
+        for (Entry head : buckets) {
+            for (Entry entry = head; entry != null; entry = entry.next) {
+                visitor.accept(cast(entry));
+            }
+        }
+    }
+
+    public int size() {
+        return size;
+    }
+
+    private void unlink(int bucket, @Nullable Entry before, Entry entry) {
+        if (before == null) {
+            buckets[bucket] = entry.next;
+        } else {
+            before.next = entry.next;
+        }
+        entry.next = spare;
+        spare = entry;
+        size--;
+    }
+
+    private void link(Entry entry) {
+        int bucket = bucket(entry.first, entry.second, entry.third);
+        entry.next = buckets[bucket];
+        buckets[bucket] = entry;
+    }
+
+    private void grow() {
+        @Nullable Entry[] old = buckets;
+        buckets = new Entry[2 * old.length];
+        for (Entry head : old) {
+            for (Entry entry = head; entry != null; ) {
+                Entry next = entry.next;
+                link(entry);
+                entry = next;
+            }
+        }
+    }
+
+    private int bucket(long first, long second, long third) {
+        long hash = fold(first, firstFactor) + fold(second, secondFactor) + third * thirdFactor;
+        return (int) (((hash ^ hash >>> 32) * firstFactor) >>> 33) & (buckets.length - 1);
+    }
+
+    /** Both halves of the product: in the low half alone, a key's top bits would hardly count. */
+    private static long fold(long key, long factor) {
+        return key * factor ^ Math.multiplyHigh(key, factor);
+    }
+
+    @SuppressWarnings("unchecked") // Every entry came from the factory.
+    private E cast(Entry entry) {
+        return (E) entry;
+    }
+}

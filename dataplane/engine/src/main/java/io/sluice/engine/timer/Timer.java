@@ -1,0 +1,41 @@
+package io.sluice.engine.timer;
+
+import io.sluice.congestion.time.Picos;
+import java.util.function.LongConsumer;
+
+/** Something to do at a time. It is made once, and set as often as needed. */
+public final class Timer {
+    static final int UNSET = -1;
+
+    final LongConsumer action;
+    int position = UNSET;
+
+    private final Timers timers;
+
+    Timer(Timers timers, LongConsumer action) {
+        this.timers = timers;
+        this.action = action;
+    }
+
+    /** Sets or moves it. The time must not be in the past. */
+    public void set(long duePs) {
+        timers.set(this, duePs);
+    }
+
+    /** Sets it, unless it is already set to fire no later. */
+    public void setNoLaterThan(long duePs) {
+        if (position == UNSET || Picos.isBefore(duePs, timers.dueAt(position))) {
+            timers.set(this, duePs);
+        }
+    }
+
+    public void cancel() {
+        if (position != UNSET) {
+            timers.remove(position);
+        }
+    }
+
+    public boolean isSet() {
+        return position != UNSET;
+    }
+}

@@ -1,0 +1,79 @@
+package io.sluice.engine.timer;
+
+import io.sluice.congestion.time.Picos;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+
+/**
+ * A binary heap of timers, exact to the picosecond. It has a place for every timer that was made, so setting one never
+ * allocates. Timers that are due together fire in an order that depends only on the calls made.
+ */
+public final class Timers {
+    private Timer[] heap = new Timer[16];
+    private long[] dues = new long[16];
+    private int size;
+    private int made;
+
+    /** Makes a timer. The action is given the time that the timer was set for. */
+    public Timer create(LongConsumer action) {
+        if (++made > heap.length) {
+            heap = Arrays.copyOf(heap, 2 * heap.length);
+            dues = Arrays.copyOf(dues, heap.length);
+        }
+        return new Timer(this, action);
+    }
+
+    /** Fires all that are due by now, in order, those that they set included. */
+    public void run(long nowPs) {
+        while (size > 0 && !Picos.isBefore(nowPs, dues[0])) {
+            Timer timer = heap[0];
+            long duePs = dues[0];
+            remove(0);
+            timer.action.accept(duePs);
+        }
+    }
+
+    public long nextDuePs(long ifNonePs) {
+        return size == 0 ? ifNonePs : dues[0];
+    }
+
+    long dueAt(int position) {
+        return dues[position];
+    }
+
+    void set(Timer timer, long duePs) {
+        place(timer.position == Timer.UNSET ? size++ : timer.position, timer, duePs);
+    }
+
+    void remove(int position) {
+        heap[position].position = Timer.UNSET;
+        if (position != --size) {
+            place(position, heap[size], dues[size]);
+        }
+    }
+
+    /** Moves the hole at this position down and then up, to where the timer belongs. */
+    private void place(int position, Timer timer, long duePs) {
+        int hole = position;
+        for (int child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
+            // Without a branch, which the processor would guess wrong half the time.
+            child += (int) ((dues[Math.min(child + 1, size - 1)] - dues[child]) >>> 63);
+            if (!Picos.isBefore(dues[child], duePs)) {
+                break;
+            }
+            put(hole, heap[child], dues[child]);
+            hole = child;
+        }
+        for (int parent = (hole - 1) >> 1; hole > 0 && Picos.isBefore(duePs, dues[parent]); parent = (hole - 1) >> 1) {
+            put(hole, heap[parent], dues[parent]);
+            hole = parent;
+        }
+        put(hole, timer, duePs);
+    }
+
+    private void put(int position, Timer timer, long duePs) {
+        heap[position] = timer;
+        dues[position] = duePs;
+        timer.position = position;
+    }
+}
