@@ -1,0 +1,181 @@
+package io.sluice.live.config;
+
+import io.sluice.codec.ip.Udp;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a port is attached to. Each kind's {@code toString} gives text that {@link #parse} reads back.
+ *
+ * <pre>
+ * IFACE
+ * tap:NAME
+ * qemu:SOCKET
+ * udp:LOCAL[&#64;PEER]
+ * vxlan:VNI:[LOCAL]&#64;PEER
+ * roce:[LOCAL][&#64;PEER]
+ * uet:[LOCAL][&#64;PEER]
+ * </pre>
+ *
+ * LOCAL and PEER are {@code ADDRESS:PORT}, {@code PORT} on loopback, or {@code ADDRESS} where the kind has a usual port.
+ * IPv6 goes in brackets. A local port of 0 takes any free one.
+ */
+public sealed interface PortSpec {
+    /**
+     * Reads a spec up to its first comma; options after it are the caller's.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    static PortSpec parse(String text) {
+        return PortSpecText.parse(text);
+    }
+
+    /** A name for the port, for users who give none: {@code eth1}, {@code udp7001}, or a socket's file name. */
+    String defaultName();
+
+    /** Whether the port carries signals, which credit-based flow control needs. */
+    default boolean carriesSignals() {
+        return this instanceof UdpLink;
+    }
+
+    /** A network interface, through packet rings. */
+    record Interface(String name) implements PortSpec {
+        public Interface {
+            PortSpecText.checkInterfaceName(name);
+        }
+
+        @Override
+        public String defaultName() {
+            return name;
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    /** A tap device, which is made if it does not exist. */
+    record Tap(String name) implements PortSpec {
+        public Tap {
+            PortSpecText.checkInterfaceName(name);
+        }
+
+        @Override
+        public String defaultName() {
+            return name;
+        }
+
+        @Override
+        public String toString() {
+            return "tap:" + name;
+        }
+    }
+
+    /** A Unix socket on which we listen for QEMU's {@code -netdev stream}. */
+    record Qemu(Path socket) implements PortSpec {
+        public Qemu {
+            PortSpecText.checkSocketPath(socket);
+        }
+
+        @Override
+        public String defaultName() {
+            return String.valueOf(socket.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+        }
+
+        @Override
+        public String toString() {
+            return "qemu:" + socket;
+        }
+    }
+
+    /**
+     * A lossless link to another Sluice node.
+     *
+     * @param peer null to take the first node that calls, and another only once that one is gone
+     */
+    record UdpLink(InetSocketAddress local, @Nullable InetSocketAddress peer) implements PortSpec {
+        public UdpLink {
+            PortSpecText.checkEnds(local, peer);
+        }
+
+        @Override
+        public String defaultName() {
+            return "udp" + local.getPort();
+        }
+
+        @Override
+        public String toString() {
+            return "udp:" + PortSpecText.format(local, peer);
+        }
+    }
+
+    /** A VXLAN tunnel to one peer. */
+    record Vxlan(int vni, InetSocketAddress local, InetSocketAddress peer) implements PortSpec {
+        public static final int MAX_VNI = 0xFF_FFFF;
+
+        public Vxlan {
+            if (vni < 0 || vni > MAX_VNI) {
+                throw new IllegalArgumentException("the VNI must be 0 to " + MAX_VNI + ", not " + vni);
+            }
+            PortSpecText.checkEnds(local, peer);
+        }
+
+        @Override
+        public String defaultName() {
+            return "vxlan" + vni;
+        }
+
+        @Override
+        public String toString() {
+            return "vxlan:" + vni + ":" + PortSpecText.format(local, peer);
+        }
+    }
+
+    /**
+     * A plain UDP socket for RoCEv2 or UET datagrams.
+     *
+     * @param peer the only address heard and sent to; null to hear any, and send to the one last heard
+     */
+    record Datagrams(
+            Protocol protocol,
+            InetSocketAddress local,
+            @Nullable InetSocketAddress peer) implements PortSpec {
+        public Datagrams {
+            PortSpecText.checkEnds(local, peer);
+        }
+
+        @Override
+        public String defaultName() {
+            return protocol.toString() + local.getPort();
+        }
+
+        @Override
+        public String toString() {
+            return protocol + ":" + PortSpecText.format(local, peer);
+        }
+    }
+
+    /** What {@link Datagrams} hold. */
+    enum Protocol {
+        ROCE,
+        UET;
+
+        /** Its UDP destination port on a wire. */
+        public int udpPort() {
+            return this == ROCE ? Udp.PORT_ROCE : Udp.PORT_UET;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** An address as specs write it. */
+    static String format(InetSocketAddress address) {
+        return PortSpecText.format(address);
+    }
+}
