@@ -30,8 +30,11 @@ public final class ChecksumFeed {
         }
         long address = buffer.addressOffset() + offset;
         int start = (int) address & (WINDOW_BYTES - 1);
-        checksum.update(window(address - start).limit(start + length).position(start));
-        Reference.reachabilityFence(buffer);
+        try {
+            checksum.update(window(address - start).limit(start + length).position(start));
+        } finally {
+            Reference.reachabilityFence(buffer);
+        }
     }
 
     private ByteBuffer window(long base) {

@@ -11,6 +11,7 @@ import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Udp;
 import java.util.zip.CRC32;
 import org.agrona.DirectBuffer;
+import org.agrona.ExpandableArrayBuffer;
 import org.agrona.MutableDirectBuffer;
 
 /**
@@ -34,8 +35,7 @@ public final class Icrc {
 
     private final CRC32 crc = new CRC32();
     private final ChecksumFeed feed = new ChecksumFeed();
-    private final org.agrona.ExpandableArrayBuffer masked =
-            new org.agrona.ExpandableArrayBuffer(PREFIX_LENGTH + SHORT_PACKET);
+    private final ExpandableArrayBuffer masked = new ExpandableArrayBuffer(PREFIX_LENGTH + SHORT_PACKET);
 
     /** The ICRC that the frame should have. The frame is only read. */
     public int compute(DirectBuffer buffer, int offset, FrameLayout layout) {

@@ -10,7 +10,8 @@ import io.sluice.codec.Header;
  *   4 | local gid:128 |
  *  20 | remote gid:128 |
  *  36 | flow label:20 | reserved:6 | packet rate:6 |
- *  40 | traffic class:8 | hop limit:8 | service level:4 | subnet local:1 | reserved:3 | local ack timeout:5 | reserved:3 |
+ *  40 | traffic class:8 | hop limit:8 | service level:4 | subnet local:1 | reserved:3 | local ack timeout:5 |
+ *     | reserved:3 |
  * </pre>
  */
 public final class CmPath extends Header {

@@ -12,7 +12,8 @@ import io.sluice.codec.Header;
  *  12 | local qp:24 | vendor id high:8 |
  *  16 | local ee context:24 | vendor id middle:8 |
  *  20 | starting psn:24 | vendor id low:8 |
- *  24 | responder resources:8 | initiator depth:8 | target ack delay:5 | failover accepted:2 | end to end flow control:1 | rnr retry count:3 | shared receive queue:1 | reserved:4 |
+ *  24 | responder resources:8 | initiator depth:8 | target ack delay:5 | failover accepted:2 |
+ *     | end to end flow control:1 | rnr retry count:3 | shared receive queue:1 | reserved:4 |
  *  28 | local ca guid:64 |
  *  36 | private data:1568 |
  * </pre>

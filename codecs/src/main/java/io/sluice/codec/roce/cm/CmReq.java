@@ -16,7 +16,8 @@ import io.sluice.codec.Header;
  *  36 | local ee context:24 | initiator depth:8 |
  *  40 | remote ee context:24 | remote response timeout:5 | transport service:2 | end to end flow control:1 |
  *  44 | starting psn:24 | local response timeout:5 | retry count:3 |
- *  48 | partition key:16 | path mtu:4 | rdc exists:1 | rnr retry count:3 | max cm retries:4 | shared receive queue:1 | extended transport:3 |
+ *  48 | partition key:16 | path mtu:4 | rdc exists:1 | rnr retry count:3 | max cm retries:4 |
+ *     | shared receive queue:1 | extended transport:3 |
  *  52 | primary path:352 |
  *  96 | alternate path:352 |
  * 140 | private data:736 |

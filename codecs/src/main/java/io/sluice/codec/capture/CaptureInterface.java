@@ -1,0 +1,13 @@
+package io.sluice.codec.capture;
+
+/**
+ * Where frames were captured. A pcap file has one, without a name.
+ *
+ * @param index its number in its section of the file
+ * @param name empty if the file gives none
+ * @param linkType see {@link LinkType}
+ * @param snapLength the most bytes stored of a frame; 0 for no limit
+ * @param offsetSeconds already added to the times that the reader gives
+ */
+public record CaptureInterface(
+        int index, String name, int linkType, int snapLength, TimeResolution resolution, long offsetSeconds) {}

@@ -1,0 +1,13 @@
+package io.sluice.codec.capture;
+
+/** What the frames of a capture start with: some of the numbers in the tcpdump registry. */
+public final class LinkType {
+    public static final int ETHERNET = 1;
+    public static final int RAW_IP = 101;
+    public static final int LINUX_COOKED = 113;
+    public static final int ERF = 197;
+    public static final int INFINIBAND = 247;
+    public static final int LINUX_COOKED_V2 = 276;
+
+    private LinkType() {}
+}
