@@ -25,6 +25,18 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
       <version>2.23.0</version>
     </dependency>
+    <!-- Used directly, for the line numbers and aliases that Jackson's tree leaves out. -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.sluice</groupId>
       <artifactId>sluice-testkit</artifactId>

@@ -1,0 +1,99 @@
+package io.sluice.tools.cli;
+
+import io.sluice.live.LiveException;
+import io.sluice.tools.config.tree.ConfigException;
+import io.sluice.tools.text.Printable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The program. It exits with 0 when done, 1 if it could not do the work, and 2 for wrong usage or configuration. */
+@Command(
+        name = "sluice",
+        description = "A lossless software switch for RoCEv2 and Ultra Ethernet.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {SwitchCommand.class, StatCommand.class})
+public final class Sluice {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")
+    boolean verbose;
+
+    private Sluice() {}
+
+    public static void main(String[] args) {
+        // Not System.out, which would hide a failed write from checkError.
+        PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
+        System.exit(run(out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), args));
+    }
+
+    static int run(PrintWriter out, PrintWriter err, String... args) {
+        Sluice sluice = new Sluice();
+        CommandLine line = new CommandLine(sluice)
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((e, _) -> wrongUsage(e))
+                .setExecutionExceptionHandler((e, _, _) -> sluice.failed(e, err));
+        String release = Sluice.class.getPackage().getImplementationVersion();
+        line.getCommandSpec().version("sluice " + Objects.requireNonNullElse(release, "(not packaged)"));
+        try {
+            int status = line.execute(args);
+            out.flush();
+            return status;
+        } catch (Error e) {
+            return sluice.failed(e, err);
+        }
+    }
+
+    /** Prints a command's result, and fails if it cannot be written. */
+    static void print(PrintWriter out, String result) {
+        out.print(result);
+        if (out.checkError()) {
+            throw new CommandException("cannot write to standard output");
+        }
+    }
+
+    private static int wrongUsage(ParameterException e) {
+        CommandLine command = e.getCommandLine();
+        PrintWriter err = command.getErr();
+        if (command.getParent() == null && String.valueOf(e.getMessage()).startsWith("Missing required subcommand")) {
+            command.usage(err);
+        } else {
+            err.println("sluice: " + Printable.of(String.valueOf(e.getMessage())));
+            UnmatchedArgumentException.printSuggestions(e, err);
+            err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        }
+        return ExitCode.USAGE;
+    }
+
+    private int failed(Throwable fault, PrintWriter err) {
+        boolean foreseen =
+                fault instanceof ConfigException || fault instanceof LiveException || fault instanceof CommandException;
+        String message = foreseen
+                ? String.valueOf(fault.getMessage())
+                : "internal error: " + fault + (verbose ? "" : " (--verbose shows where)");
+        err.println("sluice: " + Printable.of(message));
+        if (verbose) {
+            fault.printStackTrace(err);
+        }
+        return fault instanceof ConfigException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    }
+}

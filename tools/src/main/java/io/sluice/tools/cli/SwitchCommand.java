@@ -1,0 +1,123 @@
+package io.sluice.tools.cli;
+
+import io.sluice.live.LiveSwitch;
+import io.sluice.live.stat.RunDirectory;
+import io.sluice.tools.config.SwitchFile;
+import io.sluice.tools.config.tree.Assignment;
+import io.sluice.tools.config.tree.Place;
+import io.sluice.tools.report.CounterReport;
+import io.sluice.tools.report.PlanReport;
+import io.sluice.tools.text.Printable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code sluice switch}. */
+@Command(
+        name = "switch",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = {
+            "Run a switch until SIGINT or SIGTERM, then print its counters.",
+            "With no CONFIG it learns addresses, and DSCP 24 and 26 are lossless with ECN."
+        },
+        footer = {
+            "",
+            "A SPEC is IFACE, tap:NAME, qemu:SOCKET, udp:LOCAL[@PEER], vxlan:VNI:LOCAL@PEER,",
+            "roce:LOCAL or uet:LOCAL, and then any keys of a port in CONFIG:",
+            "  sluice switch --port eth1,shim,remark=roce --port eth2,rate=100Mbps,shim"
+        })
+final class SwitchCommand implements Runnable {
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(arity = "0..1", paramLabel = "CONFIG", description = "A YAML file.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--port", paramLabel = "SPEC", description = "Add a port, after those of CONFIG.")
+    List<String> ports = new ArrayList<>();
+
+    @Option(names = "--name", paramLabel = "NAME", description = "What 'sluice stat' knows it by.")
+    @Nullable
+    String name;
+
+    @Option(names = "--threads", paramLabel = "MODE", description = "shared, dedicated or auto.")
+    @Nullable
+    String threads;
+
+    @Option(names = "--profile", paramLabel = "PROFILE", description = "roce (the default), uet or plain.")
+    @Nullable
+    String profile;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting, such as buffer.shared=32MiB.")
+    List<String> assignments = new ArrayList<>();
+
+    @Option(names = "--dry-run", description = "Check the settings, print what they come to, and stop.")
+    boolean dryRun;
+
+    @Override
+    public void run() {
+        SwitchFile.Settings settings = SwitchFile.read(file, ports, changes(), hostName());
+        if (dryRun) {
+            Sluice.print(spec.commandLine().getOut(), PlanReport.of(settings.config(), settings.live()));
+        } else {
+            forward(settings);
+        }
+    }
+
+    private void forward(SwitchFile.Settings settings) {
+        PrintWriter err = spec.commandLine().getErr();
+        CompletableFuture<Boolean> stop = StopSignals.install();
+        LiveSwitch running = LiveSwitch.start(
+                settings.config(),
+                settings.live()
+                        .withRunDirectory(RunDirectory.standard().path())
+                        .withMessages(message -> err.println(Printable.of(message))));
+        CompletableFuture<Void> ended = running.node().ended();
+        try (running) {
+            running.verdicts().forEach(verdict -> err.println(Printable.of(verdict.line())));
+            err.println("'sluice stat " + running.name() + "' shows the counters");
+            err.println("ready");
+            CompletableFuture.anyOf(stop, ended).exceptionally(_ -> true).join();
+        }
+        Sluice.print(spec.commandLine().getOut(), CounterReport.of(running.counters(), null, false));
+        if (ended.isCompletedExceptionally()) {
+            throw new CommandException("the switch has stopped: " + ended.exceptionNow(), ended.exceptionNow());
+        }
+    }
+
+    private List<Assignment> changes() {
+        List<Assignment> changes = new ArrayList<>();
+        addOption(changes, "name", name);
+        addOption(changes, "threads", threads);
+        addOption(changes, "profile", profile);
+        assignments.forEach(text -> changes.add(Assignment.parse(text, Place.of("--set " + text))));
+        return changes;
+    }
+
+    private static void addOption(List<Assignment> changes, String key, @Nullable String value) {
+        if (value != null) {
+            changes.add(new Assignment(key, value, Place.of("--" + key + " " + value)));
+        }
+    }
+
+    /** From the kernel, because the JDK's way would look the name up on the network. */
+    private static String hostName() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException _) {
+            return System.getenv().getOrDefault("HOSTNAME", "");
+        }
+    }
+}

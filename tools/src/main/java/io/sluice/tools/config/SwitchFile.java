@@ -1,0 +1,146 @@
+package io.sluice.tools.config;
+
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.live.config.LiveConfig;
+import io.sluice.live.config.PortSpec;
+import io.sluice.live.config.Threading;
+import io.sluice.tools.config.key.Fields;
+import io.sluice.tools.config.key.Key;
+import io.sluice.tools.config.key.Numbers;
+import io.sluice.tools.config.key.Section;
+import io.sluice.tools.config.key.Type;
+import io.sluice.tools.config.key.Words;
+import io.sluice.tools.config.tree.Assignment;
+import io.sluice.tools.config.tree.Node;
+import io.sluice.tools.config.tree.Place;
+import io.sluice.tools.config.tree.YamlReader;
+import io.sluice.tools.text.Printable;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one live switch, from a file and the command line. */
+public final class SwitchFile {
+    private static final int FORMAT = 1;
+
+    private static final Section OWN_KEYS = new Section("top-level");
+    private static final Key<Integer> VERSION =
+            OWN_KEYS.key("version", Numbers.integer(FORMAT, FORMAT).describedAs("1"), "1", "The format's version.");
+    private static final Key<String> NAME = OWN_KEYS.key(
+            "name",
+            Type.scalar(
+                    "up to 32 letters, digits, `.`, `_` and `-`",
+                    Type.matching(LiveConfig.NAME_PATTERN),
+                    SwitchFile::name),
+            "`sluice`, `sluice-2`, ...",
+            "What `sluice stat` knows the switch by.");
+    private static final Key<Optional<Threading>> THREADS = OWN_KEYS.key(
+            "threads",
+            Words.choice(Threading.class).optional("auto"),
+            "`auto`",
+            "Ports and engine on one thread, or on one each. `auto` is `dedicated` from four cores.");
+    private static final Key<Long> SLOWDOWN = OWN_KEYS.key(
+            "slowdown",
+            Numbers.whole(1, 1_000_000),
+            "1",
+            "Divides the clock, so that a fast fabric's rates and timers run unchanged in slow motion. Outside hosts"
+                    + " are not slowed.");
+    private static final Key<List<Fields>> PORTS = OWN_KEYS.key(
+            "ports",
+            LivePortSection.TYPE.list(),
+            "those of `--port`",
+            "From 1 to " + SwitchConfig.MAX_PORTS + " ports.");
+
+    /** Every key of the file. */
+    static final Section KEYS = OWN_KEYS.including(SwitchSection.KEYS);
+
+    private SwitchFile() {}
+
+    /** What a live switch starts from. It publishes nothing and is silent until {@code live} is told otherwise. */
+    public record Settings(SwitchConfig config, LiveConfig live) {}
+
+    /**
+     * Reads a file, adds ports to it, and then makes changes in order.
+     *
+     * @param ports as {@code --port} takes them
+     * @param hostName goes into the seed and MAC address, unless those are given
+     * @throws ConfigException if anything is wrong
+     */
+    public static Settings read(@Nullable Path file, List<String> ports, List<Assignment> changes, String hostName) {
+        Node root = withPorts(topLevel(file), ports);
+        for (Assignment change : changes) {
+            root = withPorts((Node.Mapping) change.applyTo(root), List.of());
+        }
+        Fields fields = KEYS.read(root);
+        List<Fields> given = fields.get(PORTS, List.of());
+        if (given.isEmpty()) {
+            throw root.place().error("there are no ports; list them under 'ports', or add --port eth1 --port eth2");
+        }
+        List<PortSpec> specs = given.stream().map(LivePortSection::spec).toList();
+        String identity = String.join("\n", fields.get(NAME, ""), hostName, specs.toString());
+        SwitchSection.Result result = SwitchSection.read(
+                fields,
+                LivePortSection.distinct(given),
+                UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
+        for (int i = 0; i < given.size(); i++) {
+            LivePortSection.checkSignals(
+                    result.config().ports().get(i), result.ports().get(i));
+        }
+        LiveConfig live = LiveConfig.forSwitch(result.config(), specs)
+                .withName(fields.find(NAME).orElse(null))
+                .withThreading(fields.get(THREADS, Optional.empty()).orElseGet(Threading::forThisMachine))
+                .withSlowdown(fields.get(SLOWDOWN, 1L))
+                .withCaptures(result.captures());
+        return new Settings(result.config(), live);
+    }
+
+    private static Node.Mapping topLevel(@Nullable Path file) {
+        if (file == null) {
+            return Node.Mapping.empty(Place.of("switch"));
+        }
+        Node root = YamlReader.read(file);
+        if (root instanceof Node.Mapping mapping) {
+            checkVersion(mapping);
+            return mapping;
+        }
+        if (root.isBlank()) {
+            return Node.Mapping.empty(root.place());
+        }
+        throw root.place()
+                .error("expected keys, each with a colon and a space after it, such as 'ports: [eth1, eth2]'");
+    }
+
+    /** Comes before all else, because a later version's keys would be unknown. */
+    private static void checkVersion(Node.Mapping root) {
+        Node version = root.entries().get(VERSION.name());
+        if (version != null && Numbers.integer(1, Integer.MAX_VALUE).read(version) > FORMAT) {
+            throw version.place()
+                    .error("the file is for a later Sluice; this one reads version " + FORMAT + ", so upgrade it");
+        }
+    }
+
+    private static Node.Mapping withPorts(Node.Mapping root, List<String> more) {
+        Node listed = root.entries().getOrDefault(PORTS.name(), new Node.Scalar(root.place(), ""));
+        List<Node> ports = new ArrayList<>(listed.asList());
+        more.forEach(port -> ports.add(new Node.Scalar(Place.of("--port " + port), port.strip())));
+        if (ports.size() > SwitchConfig.MAX_PORTS) {
+            throw ports.get(SwitchConfig.MAX_PORTS)
+                    .place()
+                    .error("a switch has at most " + SwitchConfig.MAX_PORTS + " ports");
+        }
+        ports.replaceAll(LivePortSection::expand);
+        return root.with(PORTS.name(), new Node.Sequence(listed.place(), ports));
+    }
+
+    private static String name(String text) {
+        if (!text.matches(LiveConfig.NAME_PATTERN)) {
+            throw new IllegalArgumentException(Printable.quote(text)
+                    + " will not do; use up to 32 letters, digits, '.', '_' and '-', and start with a letter or digit");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Keys and their types. Each key is declared once, and the reader, the JSON Schema and the manual all follow from
+ * that.
+ */
+@NullMarked
+package io.sluice.tools.config.key;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,8 @@
+/**
+ * Reads a switch's settings into the engine's records, and refuses wrong ones. The engine trusts its records, so every
+ * check is here. Each class declares the keys of one section.
+ */
+@NullMarked
+package io.sluice.tools.config;
+
+import org.jspecify.annotations.NullMarked;

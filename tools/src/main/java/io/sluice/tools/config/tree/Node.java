@@ -1,0 +1,52 @@
+package io.sluice.tools.config.tree;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A part of the tree. Single values stay text until a key says what they mean. */
+public sealed interface Node {
+    Place place();
+
+    /** A single value. It is empty if nothing follows its key. */
+    record Scalar(Place place, String text) implements Node {}
+
+    /** A list. */
+    record Sequence(Place place, List<Node> items) implements Node {}
+
+    /** Keys, spelled as {@link #normal} gives them, with their values in the order written. */
+    record Mapping(Place place, Map<String, Node> entries) implements Node {
+        /** The key that holds a single value after an {@link Assignment} has added keys beside it. */
+        public static final String SHORTHAND = "";
+
+        public static Mapping empty(Place place) {
+            return new Mapping(place, Map.of());
+        }
+
+        /** Keys ignore letter case, and a hyphen in a word is an underscore. */
+        public static String normal(String key) {
+            String lower = key.strip().toLowerCase(Locale.ROOT);
+            return !lower.isEmpty() && Character.isLetter(lower.charAt(0)) ? lower.replace('-', '_') : lower;
+        }
+
+        /** A copy in which this key has this value. */
+        public Mapping with(String key, Node value) {
+            Map<String, Node> copy = new LinkedHashMap<>(entries);
+            copy.put(key, value);
+            return new Mapping(place, copy);
+        }
+    }
+
+    default boolean isBlank() {
+        return this instanceof Scalar scalar && scalar.text().isEmpty();
+    }
+
+    /** The items of a list. Anything else is a list of one, or of none if it is blank. */
+    default List<Node> asList() {
+        if (this instanceof Sequence sequence) {
+            return sequence.items();
+        }
+        return isBlank() ? List.of() : List.of(this);
+    }
+}

@@ -1,0 +1,67 @@
+package io.sluice.tools.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Rows in aligned columns. A column of numbers is set to the right. */
+public final class Table {
+    private static final Pattern NUMERIC = Pattern.compile("-?|[0-9][0-9,]*(\\.[0-9]+)?[A-Za-z%]*");
+
+    private final List<List<String>> rows = new ArrayList<>();
+
+    public Table(String... headings) {
+        this(List.of(headings));
+    }
+
+    public Table(List<String> headings) {
+        row(headings);
+    }
+
+    /** A count with its thousands set apart. */
+    public static String count(long value) {
+        return String.format(Locale.ROOT, "%,d", value);
+    }
+
+    /** Several things in one cell. */
+    public static String list(List<?> items) {
+        return items.stream().map(String::valueOf).collect(Collectors.joining(", "));
+    }
+
+    public void row(String... cells) {
+        row(List.of(cells));
+    }
+
+    /** Adds a row, which has one cell for each heading. */
+    public void row(List<String> cells) {
+        rows.add(cells.stream().map(Printable::of).toList());
+    }
+
+    public boolean hasRows() {
+        return rows.size() > 1;
+    }
+
+    @Override
+    public String toString() {
+        List<StringBuilder> lines = rows.stream().map(_ -> new StringBuilder()).toList();
+        for (int column = 0; column < rows.getFirst().size(); column++) {
+            appendColumn(column, lines);
+        }
+        return lines.stream()
+                .map(line -> line.toString().stripTrailing() + "\n")
+                .collect(Collectors.joining());
+    }
+
+    private void appendColumn(int column, List<StringBuilder> lines) {
+        List<String> cells = rows.stream().map(row -> row.get(column)).toList();
+        int width = cells.stream().mapToInt(String::length).max().orElseThrow();
+        boolean right = cells.stream().skip(1).allMatch(NUMERIC.asMatchPredicate());
+        for (int row = 0; row < cells.size(); row++) {
+            String cell = cells.get(row);
+            String padding = " ".repeat(width - cell.length());
+            lines.get(row).append(right ? padding + cell : cell + padding).append("  ");
+        }
+    }
+}
