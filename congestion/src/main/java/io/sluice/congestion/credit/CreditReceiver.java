@@ -37,9 +37,10 @@ public final class CreditReceiver {
         return lost;
     }
 
-    /** Whether enough has been freed to be worth a message: an eighth of the buffer. */
-    public boolean isUpdateDue() {
-        return Credits.distance(advertised, limit()) > capacity / 8;
+    /** Whether a message is worth sending: an eighth of the buffer is freed, or the sender may lack a frame's credit. */
+    public boolean isUpdateDue(int maxFrameBytes) {
+        return Credits.distance(advertised, limit()) > capacity / 8
+                || Credits.distance(arrived, advertised) < Credits.costOf(maxFrameBytes);
     }
 
     /** The limit to send now. */

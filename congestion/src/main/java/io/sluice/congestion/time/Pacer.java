@@ -31,6 +31,10 @@ public final class Pacer {
         }
     }
 
+    public long rateBps() {
+        return rateBps;
+    }
+
     /** Whether the last frame has ended. */
     public boolean isFree(long nowPs) {
         // Unsigned, so that it holds however long ago that was.

@@ -1,6 +1,7 @@
 package io.sluice.engine.config;
 
 import io.sluice.congestion.dcqcn.DcqcnParameters;
+import io.sluice.congestion.ecn.MarkingCurve;
 import io.sluice.congestion.pfc.Headroom;
 import io.sluice.congestion.pfc.Quanta;
 import io.sluice.congestion.time.Pacer;
@@ -48,6 +49,24 @@ public final class PortPlan {
     public long headroomBytes() {
         Long given = port.headroomBytes();
         return given == null ? neededHeadroomBytes() : given;
+    }
+
+    /** See {@link PriorityConfig#limit}. */
+    public long limitBytes(int priority) {
+        return config.qos().priorities().get(priority).limit().resolve(bdpBytes());
+    }
+
+    public MarkingCurve markingCurve(int priority) {
+        EcnConfig ecn = config.qos().priorities().get(priority).ecn();
+        if (ecn == null) {
+            return MarkingCurve.NEVER;
+        }
+        return new MarkingCurve(ecn.kmin().resolve(bdpBytes()), ecn.kmax().resolve(bdpBytes()), ecn.pmax());
+    }
+
+    /** A frame's length on a wire, without FCS. */
+    public static int padded(int frameBytes) {
+        return Math.max(LEAST_FRAME_BYTES, frameBytes);
     }
 
     /** How long one pause frame can hold the peer. */

@@ -1,5 +1,8 @@
 package io.sluice.engine.frame;
 
+import io.sluice.codec.ethernet.VlanTag;
+import io.sluice.codec.frame.FrameLayout;
+import java.util.Objects;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * {@link #offset} in {@link #buffer}, with room before them for a tag.
  */
 public final class Frame {
+    /** The ingress port of a frame that the engine made itself. */
+    public static final int LOCAL = -1;
+
     static final int SPARE_BYTES = 8;
     static final int FREE = -1;
 
@@ -25,6 +31,15 @@ public final class Frame {
     private int wireLength;
     private long id;
     private Integrity integrity = Integrity.UNKNOWN;
+    private final FrameLayout layout = new FrameLayout();
+    private boolean parsed;
+    private byte priority;
+    private short ingressPort;
+    private @Nullable Account account;
+    private int chargedBytes;
+
+    /** The next in a ring of copies that share one charge. */
+    private @Nullable Frame sibling;
 
     Frame(SlabPool pool, UnsafeBuffer slab, int slotOffset, int sizeClass) {
         this.pool = pool;
@@ -70,6 +85,7 @@ public final class Frame {
     public void truncate(int bytes) {
         length = Math.min(length, bytes);
         wireLength = Math.min(wireLength, bytes);
+        invalidate();
     }
 
     /** Its number in the engine that holds it, from 1 in order of arrival or making. Copies share it. */
@@ -89,13 +105,107 @@ public final class Frame {
         integrity = verdict;
     }
 
+    /** Where its headers lie. It is parsed at the first call, so write the bytes before that. */
+    public FrameLayout layout() {
+        if (!parsed) {
+            layout.parse(slab, offset, length, wireLength);
+            parsed = true;
+        }
+        return layout;
+    }
+
+    /** Its headers have been rewritten, so it must be parsed and judged again. */
+    public void invalidate() {
+        parsed = false;
+        integrity = Integrity.UNKNOWN;
+    }
+
+    public int priority() {
+        return priority;
+    }
+
+    public void priority(int value) {
+        priority = (byte) value;
+    }
+
+    /** The port by which it entered the engine that holds it, or {@link #LOCAL}. */
+    public int ingressPort() {
+        return ingressPort;
+    }
+
+    public void ingressPort(int port) {
+        ingressPort = (short) port;
+    }
+
+    public boolean isCharged() {
+        return account != null;
+    }
+
+    /** Records the buffer space that it takes, until {@link #settle}. */
+    public void charge(Account payer, int bytes) {
+        account = payer;
+        chargedBytes = bytes;
+    }
+
+    /** Lets a copy ride on this frame's charge, which then lasts until the last of them is settled. */
+    public void shareCharge(Frame copy) {
+        if (account != null) {
+            copy.charge(account, chargedBytes);
+            copy.sibling = sibling == null ? this : sibling;
+            sibling = copy;
+        }
+    }
+
+    /** It is leaving the buffer: gives back what it was charged, if anything. */
+    public void settle(long nowPs) {
+        Account payer = account;
+        account = null;
+        if (sibling != null) {
+            leaveSiblings(sibling);
+        } else if (payer != null) {
+            payer.release(nowPs, chargedBytes);
+        }
+    }
+
+    /** Copies another frame's first bytes, as many as this one stores, and what is known of it. */
+    public void copyFrom(Frame other) {
+        slab.putBytes(offset, other.slab, other.offset, length);
+        wireLength = other.wireLength;
+        id = other.id;
+        integrity = other.integrity;
+        priority = other.priority;
+        ingressPort = other.ingressPort;
+        parsed = other.parsed;
+        layout.copyFrom(other.layout);
+    }
+
+    /** Moves its start back (+1) or on (-1) by one VLAN tag. */
+    void shiftByTags(int tags) {
+        int bytes = tags * VlanTag.LENGTH;
+        layout().shift(tags);
+        offset -= bytes;
+        length += bytes;
+        wireLength += bytes;
+    }
+
+    private void leaveSiblings(Frame after) {
+        Frame before = after;
+        while (!equals(before.sibling)) {
+            before = Objects.requireNonNull(before.sibling);
+        }
+        before.sibling = before.equals(after) ? null : after;
+        sibling = null;
+    }
+
     void reset(int bytes) {
         next = null;
         offset = slotOffset + SPARE_BYTES;
         length = bytes;
         wireLength = bytes;
         id = 0;
-        integrity = Integrity.UNKNOWN;
+        priority = 0;
+        ingressPort = LOCAL;
+        invalidate();
     }
 
     void markFree() {

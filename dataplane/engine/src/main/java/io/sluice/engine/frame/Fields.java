@@ -1,0 +1,116 @@
+package io.sluice.engine.frame;
+
+import static java.nio.ByteOrder.BIG_ENDIAN;
+
+import io.sluice.codec.Header;
+import io.sluice.codec.ethernet.Ethernet;
+import io.sluice.codec.frame.Network;
+import io.sluice.codec.frame.TrafficClass;
+import io.sluice.codec.frame.Transport;
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.Ipv4;
+import io.sluice.codec.ip.Ipv6;
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Psn;
+
+/**
+ * Reads the fields that forwarding goes by, straight from a frame. Each needs its layer to be in the frame's layout. An
+ * IP address comes as two halves, with IPv4 mapped into IPv6 as in {@link IpAddress}.
+ */
+public final class Fields {
+    private static final int HALF = Long.BYTES;
+
+    private Fields() {}
+
+    public static long destinationMac(Frame frame) {
+        return u64(frame, Ethernet.DESTINATION_OFFSET) >>> Short.SIZE;
+    }
+
+    public static long sourceMac(Frame frame) {
+        return u64(frame, Ethernet.SOURCE_OFFSET) >>> Short.SIZE;
+    }
+
+    public static void setMacs(Frame frame, long destination, long source) {
+        frame.buffer().putLong(frame.offset(), destination << Short.SIZE | source >>> Integer.SIZE, BIG_ENDIAN);
+        frame.buffer().putInt(frame.offset() + Long.BYTES, (int) source, BIG_ENDIAN);
+    }
+
+    /** The DSCP and ECN byte, or 0 if the frame has none. */
+    public static int trafficClass(Frame frame) {
+        return TrafficClass.get(frame.buffer(), frame.offset(), frame.layout());
+    }
+
+    public static void setTrafficClass(Frame frame, int value) {
+        TrafficClass.set(frame.buffer(), frame.offset(), frame.layout(), value);
+    }
+
+    public static boolean isIpv4(Frame frame) {
+        return frame.layout().network() == Network.IPV4;
+    }
+
+    public static long sourceHigh(Frame frame) {
+        return high(frame, Ipv6.SOURCE_OFFSET);
+    }
+
+    public static long sourceLow(Frame frame) {
+        return low(frame, Ipv4.SOURCE_OFFSET, Ipv6.SOURCE_OFFSET);
+    }
+
+    public static long destinationHigh(Frame frame) {
+        return high(frame, Ipv6.DESTINATION_OFFSET);
+    }
+
+    public static long destinationLow(Frame frame) {
+        return low(frame, Ipv4.DESTINATION_OFFSET, Ipv6.DESTINATION_OFFSET);
+    }
+
+    /** The source port above the destination port, of TCP or UDP. */
+    public static int ports(Frame frame) {
+        return u32(frame, frame.layout().transportOffset());
+    }
+
+    public static boolean isRoce(Frame frame) {
+        return frame.layout().transport() == Transport.ROCE;
+    }
+
+    public static boolean isRoceV2(Frame frame) {
+        return isRoce(frame) && frame.layout().isIp();
+    }
+
+    public static int opcode(Frame frame) {
+        return u32(frame, frame.layout().rdmaOffset()) >>> 24;
+    }
+
+    public static int destinationQp(Frame frame) {
+        return u32(frame, frame.layout().rdmaOffset() + Bth.DESTINATION_QP_OFFSET) & Bth.QP_MASK;
+    }
+
+    public static int psn(Frame frame) {
+        return u32(frame, frame.layout().rdmaOffset() + Bth.PSN_OFFSET) & Psn.MASK;
+    }
+
+    /** Points a flyweight at a header of the frame; false if it is not all stored. */
+    public static boolean wrap(Header header, Frame frame, int offset) {
+        int limit = Math.min(frame.length(), frame.layout().end());
+        return header.wrap(frame.buffer(), frame.offset() + offset, frame.offset() + limit);
+    }
+
+    private static long high(Frame frame, int ipv6Offset) {
+        return isIpv4(frame) ? 0 : u64(frame, frame.layout().networkOffset() + ipv6Offset);
+    }
+
+    private static long low(Frame frame, int ipv4Offset, int ipv6Offset) {
+        int network = frame.layout().networkOffset();
+        return isIpv4(frame)
+                ? IpAddress.lowOfIpv4(u32(frame, network + ipv4Offset))
+                : u64(frame, network + ipv6Offset + HALF);
+    }
+
+    private static int u32(Frame frame, int at) {
+        return frame.buffer().getInt(frame.offset() + at, BIG_ENDIAN);
+    }
+
+    private static long u64(Frame frame, int at) {
+        return frame.buffer().getLong(frame.offset() + at, BIG_ENDIAN);
+    }
+}

@@ -1,0 +1,124 @@
+package io.sluice.engine.node;
+
+import io.sluice.congestion.random.SeededRandom;
+import io.sluice.engine.Decision;
+import io.sluice.engine.Decisions;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FramePool;
+import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.timer.Timers;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An engine's timers, chance, counters and frames. Every frame is made, consumed and dropped here, so that the counts
+ * always add up.
+ */
+public final class Chassis {
+    private final Timers timers = new Timers();
+    private final SeededRandom random;
+    private final FramePool pool;
+    private final Decisions decisions;
+    private final PortCounters[] counters;
+    private long lastFrameId;
+
+    public Chassis(int ports, long seed, FramePool pool, Decisions decisions) {
+        this.pool = pool;
+        this.decisions = decisions;
+        random = new SeededRandom(seed);
+        counters = new PortCounters[ports];
+        Arrays.setAll(counters, port -> new PortCounters());
+    }
+
+    public Timers timers() {
+        return timers;
+    }
+
+    public SeededRandom random() {
+        return random;
+    }
+
+    public PortCounters counters(int port) {
+        return counters[port];
+    }
+
+    public void decide(long nowPs, Decision decision, int port, Frame frame, long value) {
+        decisions.onDecision(nowPs, decision, port, frame.priority(), frame.id(), value);
+    }
+
+    public void decide(long nowPs, Decision decision, int port, int priority, long value) {
+        decisions.onDecision(nowPs, decision, port, priority, 0, value);
+    }
+
+    /** Numbers a frame that has arrived. */
+    public void arrive(int port, Frame frame) {
+        frame.id(++lastFrameId);
+        frame.ingressPort(port);
+        frame.priority(0);
+    }
+
+    /** A new frame of zeros, counted on this port; null, and counted as dropped, if there is no memory. */
+    public @Nullable Frame make(int port, int length) {
+        Frame frame = generate(port, length);
+        lastFrameId++;
+        if (frame != null) {
+            frame.id(lastFrameId);
+            frame.buffer().setMemory(frame.offset(), length, (byte) 0);
+        }
+        return frame;
+    }
+
+    /** A copy, counted on this port; null, and counted as dropped, if there is no memory. */
+    public @Nullable Frame copy(int port, Frame original) {
+        Frame copy = generate(port, original.length());
+        if (copy != null) {
+            copy.copyFrom(original);
+        }
+        return copy;
+    }
+
+    /** The same frame cut to this length, in a smaller slot if one can be had. It must not be charged. */
+    public Frame shrink(Frame frame, int length) {
+        frame.truncate(length);
+        Frame smaller = pool.allocate(frame.length());
+        if (smaller == null) {
+            return frame;
+        }
+        smaller.copyFrom(frame);
+        pool.release(frame);
+        return smaller;
+    }
+
+    /** The frame was meant for this engine, which has acted on it. */
+    public void consume(long nowPs, int port, Frame frame) {
+        counters[port].add(PortCounter.CONSUMED_PACKETS, 1);
+        frame.settle(nowPs);
+        pool.release(frame);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // As Decision.DROP defines it.
+    public void drop(long nowPs, int port, Frame frame, DropReason reason) {
+        counters[port].addDrop(reason);
+        decide(nowPs, Decision.DROP, port, frame, reason.ordinal());
+        frame.settle(nowPs);
+        pool.release(frame);
+    }
+
+    public void dropAll(long nowPs, int port, FrameQueue queue, DropReason reason) {
+        for (Frame frame = queue.poll(); frame != null; frame = queue.poll()) {
+            drop(nowPs, port, frame, reason);
+        }
+    }
+
+    private @Nullable Frame generate(int port, int length) {
+        counters[port].add(PortCounter.GENERATED_PACKETS, 1);
+        Frame frame = pool.allocate(length);
+        if (frame == null) {
+            counters[port].addDrop(DropReason.NO_MEMORY);
+        }
+        return frame;
+    }
+}

@@ -1,0 +1,5 @@
+/** What the parts of one engine share. */
+@NullMarked
+package io.sluice.engine.node;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+package io.sluice.engine.port;
+
+import io.sluice.codec.ethernet.MacControl;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.frame.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the lossless priorities of one link from overflowing, in both directions. */
+public interface FlowController {
+    /** The priorities that are lossless as they come in here, one bit each. */
+    int losslessMask();
+
+    /** A frame of a lossless priority has arrived, whatever becomes of it. */
+    default void onArrival(long nowPs, Frame frame) {}
+
+    /**
+     * Charges a lossless frame that arrived here to this port's share of the buffer.
+     *
+     * @param capBytes the depth at which to push back, given where the frame is going
+     * @return null if it was charged; otherwise why it must be dropped
+     */
+    @Nullable
+    DropReason charge(long nowPs, Frame frame, long capBytes);
+
+    /** Those of the queues with frames that the peer lets send now. */
+    int allowed(int backlogMask);
+
+    /** The queue of this priority has just got its first frame. */
+    default void onBacklog(long nowPs, int priority) {}
+
+    /** Whether frames for this queue are being thrown away, to break a pause storm. */
+    default boolean isDiscarding(int priority) {
+        return false;
+    }
+
+    default void onSent(int priority, int wireLength) {}
+
+    /** The control frame that {@link Transmitter#requestControl} announced, if it is still needed. */
+    default @Nullable Frame pollControl(long nowPs) {
+        return null;
+    }
+
+    /** Acts on a PAUSE or PFC frame; false if it named nothing that this port pauses. */
+    default boolean onPause(long nowPs, MacControl control) {
+        return false;
+    }
+
+    default void onSignal(long nowPs, long signal) {}
+
+    void onLink(long nowPs, boolean up);
+
+    /** The priorities that the peer should hold back now. */
+    default int pushBackMask() {
+        return 0;
+    }
+
+    /** Brings its gauges and durations in the port's counters up to date. */
+    void report(long nowPs);
+}

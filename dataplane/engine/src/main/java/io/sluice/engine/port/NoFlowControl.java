@@ -1,0 +1,28 @@
+package io.sluice.engine.port;
+
+import io.sluice.engine.DropReason;
+import io.sluice.engine.frame.Frame;
+
+/** For a port on which everything is lossy and pauses are ignored. */
+final class NoFlowControl implements FlowController {
+    @Override
+    public int losslessMask() {
+        return 0;
+    }
+
+    @Override
+    public DropReason charge(long nowPs, Frame frame, long capBytes) {
+        return DropReason.HEADROOM_FULL;
+    }
+
+    @Override
+    public int allowed(int backlogMask) {
+        return backlogMask;
+    }
+
+    @Override
+    public void onLink(long nowPs, boolean up) {}
+
+    @Override
+    public void report(long nowPs) {}
+}

@@ -1,0 +1,141 @@
+package io.sluice.engine.port;
+
+import io.sluice.codec.ethernet.MacControl;
+import io.sluice.congestion.pfc.Quanta;
+import io.sluice.congestion.pfc.Stopwatch;
+import io.sluice.congestion.pfc.Watchdog;
+import io.sluice.engine.Decision;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.config.PortPlan;
+import io.sluice.engine.config.WatchdogConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.counter.PriorityCounter;
+import io.sluice.engine.timer.Timer;
+import io.sluice.engine.timer.Timers;
+import java.util.Arrays;
+
+/** Holds one port's queues for as long as the peer asks, unless the watchdog finds that it is a storm. */
+final class PauseObeyer {
+    private static final int ALL = (1 << PortCounters.PRIORITIES) - 1;
+
+    private final PortContext port;
+    private final Transmitter transmitter;
+    private final WatchdogConfig.Action action;
+    private final long rateBps;
+    private final Lane[] lanes = new Lane[PortCounters.PRIORITIES];
+
+    private int pausedMask;
+
+    /** The priorities whose pauses are ignored, because of a storm. */
+    private int overriddenMask;
+
+    /** One priority's pause and watchdog. */
+    private final class Lane {
+        final int priority;
+        final int bit;
+        final Watchdog watchdog;
+        final Stopwatch paused = new Stopwatch();
+        final Timer pauseEnd;
+        final Timer watchdogDue;
+
+        Lane(int priority, PortPlan plan, Timers timers) {
+            this.priority = priority;
+            bit = 1 << priority;
+            watchdog = new Watchdog(plan.stormDetectionPs(), plan.stormRestorationPs());
+            pauseEnd = timers.create(nowPs -> setPause(nowPs, this, 0));
+            watchdogDue = timers.create(nowPs -> onWatchdog(nowPs, this));
+        }
+    }
+
+    PauseObeyer(PortContext port, Transmitter transmitter) {
+        this.port = port;
+        this.transmitter = transmitter;
+        action = port.switchConfig().watchdog().action();
+        rateBps = port.config().nominalRateBps();
+        Arrays.setAll(
+                lanes,
+                priority -> new Lane(priority, port.plan(), port.chassis().timers()));
+    }
+
+    int blockedMask() {
+        return pausedMask & ~overriddenMask;
+    }
+
+    boolean isDiscarding(int priority) {
+        return (overriddenMask & 1 << priority) != 0 && action == WatchdogConfig.Action.DROP;
+    }
+
+    /** PFC holds only lossless priorities, as on hardware; PAUSE holds all. */
+    boolean onPause(long nowPs, MacControl control, int losslessMask) {
+        boolean pfc = control.opcode() == MacControl.PFC;
+        int named = pfc ? control.enabled() & losslessMask : ALL;
+        for (int left = named; left != 0; left &= left - 1) {
+            Lane lane = lanes[Integer.numberOfTrailingZeros(left)];
+            setPause(nowPs, lane, pfc ? control.quanta(lane.priority) : control.pauseQuanta());
+        }
+        return named != 0;
+    }
+
+    void onBacklog(long nowPs, int priority) {
+        if ((pausedMask & 1 << priority) != 0) {
+            watch(nowPs, lanes[priority]);
+        }
+    }
+
+    void resumeAll(long nowPs) {
+        for (Lane lane : lanes) {
+            setPause(nowPs, lane, 0);
+        }
+    }
+
+    void report(long nowPs) {
+        for (Lane lane : lanes) {
+            port.counters().set(PriorityCounter.RX_PAUSE_DURATION, lane.priority, lane.paused.totalMicros(nowPs));
+        }
+    }
+
+    private void setPause(long nowPs, Lane lane, int quanta) {
+        if (quanta != 0) {
+            port.counters().add(PriorityCounter.RX_PAUSE, lane.priority, 1);
+            pausedMask |= lane.bit;
+            lane.pauseEnd.set(nowPs + Quanta.durationPs(quanta, rateBps));
+            lane.watchdog.onPause(nowPs);
+        } else if ((pausedMask & lane.bit) != 0) {
+            port.counters().add(PriorityCounter.RX_PAUSE_TRANSITION, lane.priority, 1);
+            pausedMask &= ~lane.bit;
+            lane.pauseEnd.cancel();
+            transmitter.wake(nowPs);
+        }
+        lane.paused.set(nowPs, quanta != 0);
+        watch(nowPs, lane);
+    }
+
+    private void watch(long nowPs, Lane lane) {
+        if (action == WatchdogConfig.Action.OFF) {
+            return;
+        }
+        lane.watchdog.onStuck(nowPs, (pausedMask & transmitter.backlogMask() & lane.bit) != 0);
+        if (lane.watchdog.hasDeadline()) {
+            lane.watchdogDue.set(lane.watchdog.deadlinePs());
+        } else {
+            lane.watchdogDue.cancel();
+        }
+    }
+
+    private void onWatchdog(long nowPs, Lane lane) {
+        lane.watchdog.onDeadline();
+        boolean storm = lane.watchdog.isStorm();
+        port.counters().add(storm ? PortCounter.PAUSE_STORMS : PortCounter.PAUSE_STORMS_RESTORED, 1);
+        port.chassis().decide(nowPs, Decision.STORM, port.index(), lane.priority, storm ? 1 : 0);
+        overriddenMask &= ~lane.bit;
+        if (storm && action != WatchdogConfig.Action.ALERT) {
+            overriddenMask |= lane.bit;
+            if (action == WatchdogConfig.Action.DROP) {
+                transmitter.flush(nowPs, lane.priority, DropReason.PAUSE_STORM);
+            }
+            transmitter.wake(nowPs);
+        }
+        watch(nowPs, lane);
+    }
+}

@@ -1,0 +1,159 @@
+package io.sluice.engine.port;
+
+import io.sluice.codec.ethernet.MacControl;
+import io.sluice.congestion.buffer.LosslessGroup;
+import io.sluice.congestion.buffer.SharedBuffer;
+import io.sluice.congestion.pfc.Quanta;
+import io.sluice.congestion.pfc.Stopwatch;
+import io.sluice.engine.Decision;
+import io.sluice.engine.config.PortConfig;
+import io.sluice.engine.config.PortPlan;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.counter.PriorityCounter;
+import io.sluice.engine.frame.Account;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.timer.Timer;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Accounts for the lossless frames that came in on one port, and pauses the peer while it holds too many. */
+final class PauseSender {
+    private static final int ALL = (1 << PortCounters.PRIORITIES) - 1;
+
+    private final PortContext port;
+    private final Transmitter transmitter;
+    private final LongConsumer onResume;
+    private final boolean perPriority;
+    private final long repeatPs;
+    private final Timer repeat;
+    private final Group[] groups = new Group[PortCounters.PRIORITIES];
+    private final MacControl control = new MacControl();
+
+    private int wantedMask;
+    private int toldMask;
+    private boolean repeatDue;
+
+    /** One priority's share of the buffer. */
+    private final class Group implements Account {
+        final int bit;
+        final LosslessGroup usage;
+        final Stopwatch paused = new Stopwatch();
+
+        Group(int priority, LosslessGroup usage) {
+            bit = 1 << priority;
+            this.usage = usage;
+        }
+
+        @Override
+        public void release(long nowPs, int bytes) {
+            usage.release(bytes);
+            if ((wantedMask & bit) != 0 && !usage.wantsPause()) {
+                wantedMask &= ~bit;
+                transmitter.requestControl(nowPs);
+                onResume.accept(nowPs);
+            }
+        }
+    }
+
+    PauseSender(PortContext port, SharedBuffer buffer, Transmitter transmitter, LongConsumer onResume) {
+        this.port = port;
+        this.transmitter = transmitter;
+        this.onResume = onResume;
+        perPriority = port.config().flowControl() == PortConfig.FlowControl.PFC;
+        // A quarter, so that a pause outlives the loss of two repeats, or a late one.
+        repeatPs = port.plan().longestPausePs() / 4;
+        repeat = port.chassis().timers().create(nowPs -> {
+            repeatDue = true;
+            transmitter.requestControl(nowPs);
+        });
+        double alpha = port.switchConfig().buffer().losslessAlpha();
+        long headroomBytes = port.plan().headroomBytes();
+        int gapBytes = 2 * port.config().maxFrameBytes();
+        Arrays.setAll(
+                groups, priority -> new Group(priority, new LosslessGroup(buffer, alpha, headroomBytes, gapBytes)));
+    }
+
+    int wantedMask() {
+        return wantedMask;
+    }
+
+    boolean charge(long nowPs, Frame frame, long capBytes) {
+        Group group = groups[frame.priority()];
+        int bytes = PortPlan.padded(frame.wireLength());
+        boolean admitted = group.usage.admit(bytes, capBytes);
+        if (admitted) {
+            frame.charge(group, bytes);
+        }
+        if (group.usage.wantsPause() && (wantedMask & group.bit) == 0) {
+            wantedMask |= group.bit;
+            transmitter.requestControl(nowPs);
+        }
+        return admitted;
+    }
+
+    /** Built only when the wire is free for it, so that it tells the latest state of every priority. */
+    @Nullable
+    Frame pollFrame(long nowPs) {
+        int pauseMask = perPriority || wantedMask == 0 ? wantedMask : ALL;
+        if (pauseMask == toldMask && !(repeatDue && pauseMask != 0)) {
+            return null;
+        }
+        Frame frame = port.chassis().make(port.index(), MacControl.FRAME_LENGTH);
+        if (frame != null) {
+            write(nowPs, frame, pauseMask);
+        }
+        tell(nowPs, pauseMask);
+        return frame;
+    }
+
+    void onLink(long nowPs, boolean up) {
+        if (up) {
+            transmitter.requestControl(nowPs);
+        } else {
+            tell(nowPs, 0);
+        }
+    }
+
+    void report(long nowPs) {
+        PortCounters counters = port.counters();
+        for (int priority = 0; priority < groups.length; priority++) {
+            Group group = groups[priority];
+            counters.set(PriorityCounter.TX_PAUSE_DURATION, priority, group.paused.totalMicros(nowPs));
+            counters.set(PriorityCounter.RX_BUFFER_BYTES, priority, group.usage.heldBytes());
+            counters.set(PriorityCounter.RX_HEADROOM_PEAK_BYTES, priority, group.usage.headroomPeakBytes());
+        }
+    }
+
+    private void write(long nowPs, Frame frame, int pauseMask) {
+        long mac = port.switchConfig().mac();
+        if (perPriority) {
+            control.writePfcFrame(frame.buffer(), frame.offset(), mac);
+        } else {
+            control.writePauseFrame(frame.buffer(), frame.offset(), mac, pauseMask == 0 ? 0 : Quanta.MOST);
+        }
+        for (int left = pauseMask | toldMask; left != 0; left &= left - 1) {
+            int priority = Integer.numberOfTrailingZeros(left);
+            int quanta = (pauseMask & 1 << priority) == 0 ? 0 : Quanta.MOST;
+            if (perPriority) {
+                control.pause(priority, quanta);
+            }
+            port.counters().add(PriorityCounter.TX_PAUSE, priority, quanta == 0 ? 0 : 1);
+            port.chassis().decide(nowPs, Decision.PAUSE, port.index(), priority, quanta);
+        }
+    }
+
+    private void tell(long nowPs, int pauseMask) {
+        for (int left = pauseMask | toldMask; left != 0; left &= left - 1) {
+            Group group = groups[Integer.numberOfTrailingZeros(left)];
+            group.paused.set(nowPs, (pauseMask & group.bit) != 0);
+        }
+        toldMask = pauseMask;
+        repeatDue = false;
+        if (pauseMask == 0) {
+            repeat.cancel();
+        } else {
+            repeat.set(nowPs + repeatPs);
+        }
+    }
+}

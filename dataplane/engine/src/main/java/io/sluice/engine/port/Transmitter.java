@@ -1,0 +1,225 @@
+package io.sluice.engine.port;
+
+import io.sluice.codec.frame.TrafficClass;
+import io.sluice.congestion.buffer.SharedBuffer;
+import io.sluice.congestion.ecn.MarkingCurve;
+import io.sluice.congestion.schedule.Scheduler;
+import io.sluice.congestion.time.Pacer;
+import io.sluice.engine.Decision;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.Engine;
+import io.sluice.engine.Links;
+import io.sluice.engine.config.PortPlan;
+import io.sluice.engine.config.PriorityConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.counter.PriorityCounter;
+import io.sluice.engine.frame.Fields;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.node.Chassis;
+import io.sluice.engine.timer.Timer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One port's eight egress queues. It sends whenever the wire is free, the driver has room and flow control allows, and
+ * marks ECN as frames leave, which keeps the queueing delay out of the control loop.
+ */
+public final class Transmitter {
+    private final int index;
+    private final Chassis chassis;
+    private final Links links;
+    private final PortCounters counters;
+    private final FrameQueue[] queues = new FrameQueue[PortCounters.PRIORITIES];
+    private final MarkingCurve[] curves = new MarkingCurve[PortCounters.PRIORITIES];
+    private final long[] peakBytes = new long[PortCounters.PRIORITIES];
+    private final Scheduler scheduler;
+    private final @Nullable Pacer wire;
+    private final Timer timer;
+    private final FlowController flowControl;
+
+    private @Nullable Departures departures;
+    private boolean up;
+    private long room;
+    private int backlogMask;
+    private boolean controlRequested;
+
+    /**
+     * Makes the port's sending side, with its flow control.
+     *
+     * @param marks false to leave ECN alone, whatever the priorities say
+     * @param onResume told when the port stops pushing back on a priority
+     */
+    public Transmitter(PortContext port, SharedBuffer buffer, boolean marks, LongConsumer onResume) {
+        index = port.index();
+        chassis = port.chassis();
+        links = port.links();
+        counters = port.counters();
+        List<PriorityConfig> priorities = port.switchConfig().qos().priorities();
+        Arrays.setAll(queues, priority -> new FrameQueue());
+        Arrays.setAll(curves, priority -> marks ? port.plan().markingCurve(priority) : MarkingCurve.NEVER);
+        scheduler = new Scheduler(
+                priorities.stream().mapToInt(PriorityConfig::weight).toArray());
+        wire = port.config().rateBps() == 0 ? null : new Pacer(port.config().rateBps());
+        timer = chassis.timers().create(this::sendAll);
+        flowControl = switch (port.config().flowControl()) {
+            case PFC, PAUSE -> new PauseControl(port, buffer, this, onResume);
+            case CREDITS -> new CreditControl(port, this);
+            case NONE -> new NoFlowControl();
+        };
+    }
+
+    public FlowController flowControl() {
+        return flowControl;
+    }
+
+    public void departures(Departures listener) {
+        departures = listener;
+    }
+
+    public boolean isUp() {
+        return up;
+    }
+
+    public long queuedBytes(int priority) {
+        return queues[priority].bytes();
+    }
+
+    /** Queues a frame that has been admitted to the buffer, and sends what can go now. */
+    public void enqueue(long nowPs, Frame frame) {
+        int priority = frame.priority();
+        FrameQueue queue = queues[priority];
+        queue.add(frame);
+        if (queue.size() == 1) {
+            backlogMask |= 1 << priority;
+            flowControl.onBacklog(nowPs, priority);
+            sendAll(nowPs);
+        }
+        peakBytes[priority] = Math.max(peakBytes[priority], queue.bytes());
+    }
+
+    public void onRoom(long nowPs, long frames) {
+        room = Math.min(Engine.UNLIMITED_ROOM, room + frames);
+        sendAll(nowPs);
+    }
+
+    public void onLink(long nowPs, boolean isUp, DropReason ifQueued) {
+        up = isUp;
+        for (int priority = 0; !up && priority < queues.length; priority++) {
+            flush(nowPs, priority, ifQueued);
+        }
+        flowControl.onLink(nowPs, up);
+    }
+
+    /** Brings the gauges up to date, and returns the number of frames queued. */
+    public int report(long nowPs) {
+        flowControl.report(nowPs);
+        int frames = 0;
+        for (int priority = 0; priority < queues.length; priority++) {
+            counters.set(PriorityCounter.TX_QUEUE_BYTES, priority, queues[priority].bytes());
+            counters.set(PriorityCounter.TX_QUEUE_PEAK_BYTES, priority, peakBytes[priority]);
+            frames += queues[priority].size();
+        }
+        return frames;
+    }
+
+    int backlogMask() {
+        return backlogMask;
+    }
+
+    int headLength(int priority) {
+        return Objects.requireNonNull(queues[priority].peek()).wireLength();
+    }
+
+    /** Looks again at what can be sent. By a timer, since the caller may be in the middle of sending. */
+    void wake(long nowPs) {
+        timer.setNoLaterThan(wire == null || wire.isFree(nowPs) ? nowPs : wire.freeAtPs());
+    }
+
+    /** Flow control has a frame to send, ahead of all queues. */
+    void requestControl(long nowPs) {
+        controlRequested = true;
+        wake(nowPs);
+    }
+
+    void flush(long nowPs, int priority, DropReason reason) {
+        backlogMask &= ~(1 << priority);
+        chassis.dropAll(nowPs, index, queues[priority], reason);
+    }
+
+    private void sendAll(long nowPs) {
+        while (up) {
+            int readyMask = room == 0 ? 0 : flowControl.allowed(backlogMask);
+            if (readyMask == 0 && !controlRequested) {
+                return;
+            }
+            if (wire != null && !wire.isFree(nowPs)) {
+                timer.setNoLaterThan(wire.freeAtPs());
+                return;
+            }
+            if (controlRequested) {
+                sendControl(nowPs);
+            } else {
+                sendData(nowPs, scheduler.pick(readyMask));
+            }
+        }
+    }
+
+    private void sendControl(long nowPs) {
+        controlRequested = false;
+        Frame frame = flowControl.pollControl(nowPs);
+        if (frame != null && depart(nowPs, frame)) {
+            counters.add(PortCounter.TX_PAUSE_CTRL_PHY, 1);
+            links.transmitControl(nowPs, index, frame);
+        }
+    }
+
+    private void sendData(long nowPs, int priority) {
+        FrameQueue queue = queues[priority];
+        Frame frame = Objects.requireNonNull(queue.poll());
+        if (queue.isEmpty()) {
+            backlogMask &= ~(1 << priority);
+        }
+        int length = frame.wireLength();
+        scheduler.onSent(length);
+        flowControl.onSent(priority, length);
+        if (curves[priority].marks(queue.bytes(), chassis.random())) {
+            mark(nowPs, frame, queue.bytes());
+        }
+        frame.settle(nowPs);
+        if (depart(nowPs, frame)) {
+            room--;
+            counters.add(PriorityCounter.TX_PACKETS, priority, 1);
+            counters.add(PriorityCounter.TX_BYTES, priority, length);
+            chassis.decide(nowPs, Decision.FORWARD, index, frame, length);
+            links.transmit(nowPs, index, frame);
+        }
+    }
+
+    private boolean depart(long nowPs, Frame frame) {
+        int length = frame.wireLength();
+        if (wire != null) {
+            wire.send(nowPs, PortPlan.padded(length) + PortPlan.FRAMING_BYTES);
+        }
+        if (departures != null && !departures.onDeparture(nowPs, frame)) {
+            return false;
+        }
+        counters.add(PortCounter.TX_PACKETS, 1);
+        counters.add(PortCounter.TX_BYTES, length);
+        return true;
+    }
+
+    private void mark(long nowPs, Frame frame, long queuedBytes) {
+        int trafficClass = Fields.trafficClass(frame);
+        int ecn = TrafficClass.ecn(trafficClass);
+        if (frame.layout().isIp() && ecn != TrafficClass.NOT_ECT && ecn != TrafficClass.CE) {
+            Fields.setTrafficClass(frame, trafficClass | TrafficClass.CE);
+            counters.add(PriorityCounter.TX_ECN_MARKED, frame.priority(), 1);
+            chassis.decide(nowPs, Decision.MARK, index, frame, queuedBytes);
+        }
+    }
+}

@@ -1,0 +1,258 @@
+package io.sluice.engine.roce;
+
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Deth;
+import io.sluice.codec.roce.Opcode;
+import io.sluice.codec.roce.cm.CmRep;
+import io.sluice.codec.roce.cm.CmReq;
+import io.sluice.codec.roce.cm.Mad;
+import io.sluice.congestion.random.SeededRandom;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.frame.Fields;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.table.BoundedTable;
+import io.sluice.engine.table.Entry;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the two directions of RoCEv2 connections. A packet names only its destination QP, so the sender's is found from
+ * the CM handshake, from a datagram's DETH, or by matching a response's PSN with the requests that went the other way.
+ * While more than one flow fits a response, it does not guess.
+ */
+public final class Connections<F extends Flow> {
+    /** How long a paired QP must have been silent before another can be taken for its successor. */
+    private static final long SUPERSEDE_PS = Picos.SECOND;
+
+    /** A search visits every flow between two hosts, so one that keeps failing is tried less often. */
+    private static final int SEARCH_EVERY = 16;
+
+    private static final long PATH = -1;
+    private static final long HANDSHAKE = 1L << Integer.SIZE;
+
+    private final long seed;
+    private final BoundedTable<F> flows;
+    private final BoundedTable<Note> notes;
+    private final Deth deth = new Deth();
+    private final Mad mad = new Mad();
+    private final CmReq request = new CmReq();
+    private final CmRep reply = new CmRep();
+    private final Predicate<F> isIdle = this::isIdle;
+    private final Predicate<Note> isObsolete = this::isObsolete;
+    private final Consumer<F> addToPath = this::addToPath;
+    private long idleBeforePs;
+
+    /** Kept for two addresses: the list of their flows, or the QP in a CM request that has no reply yet. */
+    private static final class Note extends Entry {
+        @Nullable
+        Flow first;
+
+        int qp;
+        long madePs;
+    }
+
+    public Connections(int bound, long seed, Supplier<F> factory) {
+        this.seed = SeededRandom.mix(seed);
+        flows = new BoundedTable<>(bound, seed, factory);
+        notes = new BoundedTable<>(2 * bound, seed, Note::new);
+    }
+
+    /** The flow of a RoCEv2 frame, which is added if it is new; null if the table is full. */
+    public @Nullable F flowOf(long nowPs, Frame frame) {
+        F flow = entry(nowPs, frame, false, Fields.destinationQp(frame));
+        if (flow != null) {
+            flow.seenPs = nowPs;
+        }
+        return flow;
+    }
+
+    /** The flow that a CNP asks to slow down, or null. */
+    public @Nullable F flowNamedBy(Frame cnp) {
+        F named = flows.get(sourceKey(cnp), destinationKey(cnp), Fields.destinationQp(cnp));
+        return named == null || named.reverse == null
+                ? null
+                : flows.get(destinationKey(cnp), sourceKey(cnp), named.sourceQp());
+    }
+
+    /** Learns from one of a flow's frames. Give it frames in the order in which they pass one point. */
+    public void observe(long nowPs, F flow, Frame frame) {
+        int opcode = Fields.opcode(frame);
+        flow.udpSourcePort = Fields.ports(frame) >>> Short.SIZE;
+        if (Opcode.transport(opcode) == Opcode.UD) {
+            observeDatagram(nowPs, flow, frame, opcode);
+        } else if (Opcode.isRequest(opcode)) {
+            flow.onRequest(Fields.psn(frame));
+        } else if (Opcode.isResponse(opcode) && Opcode.startsMessage(opcode)) {
+            observeResponse(nowPs, flow, Fields.psn(frame));
+        }
+    }
+
+    /** Forgets the connections that have been silent since before this time. */
+    public void forgetIdle(long beforePs) {
+        idleBeforePs = beforePs;
+        flows.removeIf(isIdle);
+        notes.removeIf(isObsolete);
+        flows.forEach(addToPath);
+    }
+
+    public void forEach(Consumer<F> visitor) {
+        flows.forEach(visitor);
+    }
+
+    public int size() {
+        return flows.size();
+    }
+
+    private void observeResponse(long nowPs, Flow responses, int psn) {
+        Flow paired = responses.reverse;
+        if (paired != null && (!paired.hasRequests() || paired.isNear(psn))) {
+            return;
+        }
+        responses.unpair();
+        int tries = responses.failedSearches++;
+        if (tries < SEARCH_EVERY || tries % SEARCH_EVERY == 0) {
+            Flow requests = search(nowPs, responses, psn);
+            if (requests != null) {
+                responses.pair(requests);
+            }
+        }
+    }
+
+    /** The flow that alone fits best, or null. */
+    private @Nullable Flow search(long nowPs, Flow responses, int psn) {
+        Note path = notes.get(responses.toKey(), responses.fromKey(), PATH);
+        Flow best = null;
+        int bestFit = 0;
+        for (Flow flow = path == null ? null : path.first; flow != null; flow = flow.nextOfPath) {
+            int fit = flow.hasRequested(psn) ? fit(nowPs, flow, responses) : 0;
+            if (fit > 0 && fit >= bestFit) {
+                best = fit > bestFit ? flow : null;
+                bestFit = fit;
+            }
+        }
+        return best;
+    }
+
+    /** Hardware uses one UDP source port in both directions; Soft-RoCE's is a hash of the sending QP. */
+    private static int fit(long nowPs, Flow requests, Flow responses) {
+        Flow taken = requests.reverse;
+        if (taken != null && nowPs - taken.seenPs < SUPERSEDE_PS) {
+            return 0;
+        }
+        int softRocePort = 0xC000 + ((responses.destinationQp() * 0x61C8_8647) >>> 18);
+        boolean portFits = requests.udpSourcePort == responses.udpSourcePort || requests.udpSourcePort == softRocePort;
+        return (taken == null ? 2 : 1) + (portFits ? 2 : 0);
+    }
+
+    private void observeDatagram(long nowPs, F flow, Frame frame, int opcode) {
+        int bth = frame.layout().rdmaOffset();
+        if (flow.destinationQp() == Mad.QP) {
+            observeManagement(nowPs, frame, bth + Opcode.headerLength(opcode));
+        } else if (Fields.wrap(deth, frame, bth + Bth.LENGTH) && deth.sourceQp() != flow.sourceQp()) {
+            pair(flow, entry(nowPs, frame, true, deth.sourceQp()));
+        }
+    }
+
+    private void observeManagement(long nowPs, Frame frame, int offset) {
+        if (!Fields.wrap(mad, frame, offset) || mad.managementClass() != Mad.CLASS_CM) {
+            return;
+        }
+        if (mad.attribute() == Mad.CM_REQ && Fields.wrap(request, frame, offset + Mad.LENGTH)) {
+            Note note = note(sourceKey(frame), destinationKey(frame), handshake(request.localCommunicationId()));
+            if (note != null) {
+                note.qp = request.localQp();
+                note.madePs = nowPs;
+            }
+        } else if (mad.attribute() == Mad.CM_REP && Fields.wrap(reply, frame, offset + Mad.LENGTH)) {
+            Note note = notes.get(destinationKey(frame), sourceKey(frame), handshake(reply.remoteCommunicationId()));
+            if (note != null) {
+                pair(entry(nowPs, frame, false, note.qp), entry(nowPs, frame, true, reply.localQp()));
+            }
+        }
+    }
+
+    private static void pair(@Nullable Flow one, @Nullable Flow other) {
+        if (one != null && other != null) {
+            one.pair(other);
+        }
+    }
+
+    /** Finds or adds the flow to this QP between the frame's addresses, or between them the other way. */
+    private @Nullable F entry(long nowPs, Frame frame, boolean backwards, int qp) {
+        long from = backwards ? destinationKey(frame) : sourceKey(frame);
+        long to = backwards ? sourceKey(frame) : destinationKey(frame);
+        F flow = flows.get(from, to, qp);
+        if (flow == null) {
+            flow = flows.add(from, to, qp);
+            if (flow != null) {
+                begin(nowPs, flow, frame, backwards);
+            }
+        }
+        return flow;
+    }
+
+    private void begin(long nowPs, F flow, Frame frame, boolean backwards) {
+        flow.reset();
+        flow.seenPs = nowPs;
+        flow.sourceHigh = backwards ? Fields.destinationHigh(frame) : Fields.sourceHigh(frame);
+        flow.sourceLow = backwards ? Fields.destinationLow(frame) : Fields.sourceLow(frame);
+        flow.destinationHigh = backwards ? Fields.sourceHigh(frame) : Fields.destinationHigh(frame);
+        flow.destinationLow = backwards ? Fields.sourceLow(frame) : Fields.destinationLow(frame);
+        addToPath(flow);
+    }
+
+    private void addToPath(F flow) {
+        Note path = note(flow.fromKey(), flow.toKey(), PATH);
+        if (path != null) {
+            flow.nextOfPath = path.first;
+            path.first = flow;
+        }
+    }
+
+    private @Nullable Note note(long from, long to, long kind) {
+        Note note = notes.get(from, to, kind);
+        if (note == null) {
+            note = notes.add(from, to, kind);
+            if (note != null) {
+                note.first = null;
+            }
+        }
+        return note;
+    }
+
+    private boolean isIdle(F flow) {
+        boolean idle = isSilent(flow) && (flow.reverse == null || isSilent(flow.reverse));
+        if (idle) {
+            flow.unpair();
+        }
+        return idle;
+    }
+
+    /** The lists of flows go too, and are made anew from the flows that remain. */
+    private boolean isObsolete(Note note) {
+        return note.thirdKey() == PATH || Picos.isBefore(note.madePs, idleBeforePs);
+    }
+
+    private boolean isSilent(Flow flow) {
+        return !flow.isBusy() && Picos.isBefore(flow.seenPs, idleBeforePs);
+    }
+
+    private static long handshake(int communicationId) {
+        return HANDSHAKE | Integer.toUnsignedLong(communicationId);
+    }
+
+    /** An address in 64 bits. Two IPv6 subnets' hosts collide about once in 2^64. */
+    private long key(long high, long low) {
+        return SeededRandom.mix(high ^ seed) + low;
+    }
+
+    private long sourceKey(Frame frame) {
+        return key(Fields.sourceHigh(frame), Fields.sourceLow(frame));
+    }
+
+    private long destinationKey(Frame frame) {
+        return key(Fields.destinationHigh(frame), Fields.destinationLow(frame));
+    }
+}

@@ -1,0 +1,46 @@
+package io.sluice.engine.routing;
+
+import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.table.Entry;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A host or gateway on one of the router's subnets. Its key is its address and its interface's index. */
+final class Neighbour extends Entry {
+    /** Frames that wait for its MAC address. */
+    final FrameQueue waiting = new FrameQueue();
+
+    State state = State.UNASKED;
+    long mac;
+    long confirmedPs;
+    long solicitedPs;
+    long usedPs;
+    int unanswered;
+
+    /** A gateway of a route, which must stay in the table. */
+    boolean pinned;
+
+    private @Nullable RouterInterface at;
+
+    enum State {
+        UNASKED,
+        INCOMPLETE,
+        REACHABLE,
+        STATIC,
+        /** It did not answer. Frames for it are dropped at once, or lossless ones would block their port. */
+        FAILED
+    }
+
+    void reset(RouterInterface on, long nowPs) {
+        at = on;
+        state = State.UNASKED;
+        mac = 0;
+        usedPs = nowPs;
+        unanswered = 0;
+        pinned = false;
+    }
+
+    RouterInterface at() {
+        return Objects.requireNonNull(at);
+    }
+}

@@ -1,0 +1,233 @@
+package io.sluice.engine.routing;
+
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.config.RouterConfig;
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.frame.Fields;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.node.Chassis;
+import io.sluice.engine.switching.SwitchTables;
+import io.sluice.engine.table.BoundedTable;
+import io.sluice.engine.timer.Timer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The ARP and neighbour cache. It asks for unknown addresses, and keeps frames in order until the answer comes. */
+final class Neighbours {
+    private static final long RETRY_PS = 250 * Picos.MILLISECOND;
+    private static final long RECHECK_PS = Picos.SECOND;
+    private static final int MOST_UNANSWERED = 4;
+    private static final long FRESH_PS = 60 * Picos.SECOND;
+    private static final long KEEP_UNUSED_PS = 300 * Picos.SECOND;
+    private static final long KEEP_FAILED_PS = 5 * Picos.SECOND;
+    private static final long IDLE_SWEEP_PS = 5 * Picos.SECOND;
+
+    /** For lossy frames. Lossless ones wait in the buffer, under flow control. */
+    private static final long MOST_WAITING_BYTES = 256 << 10;
+
+    private static final long MOST_WAITING_BYTES_IN_ALL = 4 << 20;
+
+    private final Chassis chassis;
+    private final Router.Ports ports;
+    private final Messenger messenger;
+    private final long mac;
+    private final BoundedTable<Neighbour> table;
+    private final int[] waitingByPort;
+    private final Timer sweep;
+    private final Predicate<Neighbour> review = this::review;
+    private long waitingBytes;
+    private long sweepingAtPs;
+
+    Neighbours(SwitchConfig config, Chassis chassis, Router.Ports ports, Messenger messenger) {
+        this.chassis = chassis;
+        this.ports = ports;
+        this.messenger = messenger;
+        mac = config.mac();
+        RouterConfig router = config.router();
+        long gateways = router.routes().stream()
+                .flatMap(route -> route.via().stream())
+                .distinct()
+                .count();
+        int bound = config.limits().neighbours() + router.neighbours().size() + (int) gateways;
+        table = new BoundedTable<>(bound, config.seed(), Neighbour::new);
+        waitingByPort = new int[config.ports().size()];
+        sweep = chassis.timers().create(this::sweep);
+    }
+
+    /** An entry that stays for good. */
+    Neighbour pin(RouterInterface at, IpAddress address) {
+        Neighbour neighbour = table.get(address.high(), address.low(), at.index());
+        if (neighbour == null) {
+            neighbour = Objects.requireNonNull(table.add(address.high(), address.low(), at.index()));
+            neighbour.reset(at, 0);
+        }
+        neighbour.pinned = true;
+        return neighbour;
+    }
+
+    /** Finds or adds one; null, and counted on this port, if the table is full. */
+    @Nullable
+    Neighbour entry(long nowPs, RouterInterface at, long high, long low, int port) {
+        Neighbour neighbour = table.get(high, low, at.index());
+        if (neighbour != null) {
+            return neighbour;
+        }
+        neighbour = table.add(high, low, at.index());
+        if (neighbour == null) {
+            chassis.counters(port).add(PortCounter.NEIGHBOUR_TABLE_FULL, 1);
+            return null;
+        }
+        neighbour.reset(at, nowPs);
+        sweep.setNoLaterThan(nowPs + IDLE_SWEEP_PS);
+        return neighbour;
+    }
+
+    @Nullable
+    Neighbour find(RouterInterface at, long high, long low) {
+        return table.get(high, low, at.index());
+    }
+
+    void send(long nowPs, Frame frame, Neighbour neighbour) {
+        neighbour.usedPs = nowPs;
+        if (neighbour.state == Neighbour.State.REACHABLE || neighbour.state == Neighbour.State.STATIC) {
+            deliver(nowPs, frame, neighbour);
+            if (isStale(neighbour, nowPs)) {
+                recheck(nowPs, neighbour);
+            }
+        } else if (neighbour.state == Neighbour.State.FAILED) {
+            chassis.drop(nowPs, frame.ingressPort(), frame, DropReason.NO_NEIGHBOUR);
+            recheck(nowPs, neighbour);
+        } else {
+            await(nowPs, frame, neighbour);
+        }
+    }
+
+    /** The neighbour has given its MAC address. */
+    void confirm(long nowPs, Neighbour neighbour, long itsMac) {
+        if (neighbour.state == Neighbour.State.STATIC) {
+            return;
+        }
+        neighbour.state = Neighbour.State.REACHABLE;
+        neighbour.mac = itsMac;
+        neighbour.confirmedPs = nowPs;
+        neighbour.unanswered = 0;
+        for (Frame frame = pollWaiting(neighbour); frame != null; frame = pollWaiting(neighbour)) {
+            deliver(nowPs, frame, neighbour);
+        }
+    }
+
+    int waitingFrames(int port) {
+        return waitingByPort[port];
+    }
+
+    void stop(long nowPs) {
+        table.forEach(neighbour -> dropWaiting(nowPs, neighbour, DropReason.STOPPED));
+    }
+
+    List<SwitchTables.Neighbour> describe(long nowPs) {
+        List<SwitchTables.Neighbour> rows = new ArrayList<>();
+        table.forEach(each -> rows.add(new SwitchTables.Neighbour(
+                new IpAddress(each.firstKey(), each.secondKey()),
+                each.mac,
+                each.at().name(),
+                isStale(each, nowPs) ? "stale" : each.state.name().toLowerCase(Locale.ROOT))));
+        rows.sort(Comparator.comparing(SwitchTables.Neighbour::address));
+        return rows;
+    }
+
+    private static boolean isStale(Neighbour neighbour, long nowPs) {
+        return neighbour.state == Neighbour.State.REACHABLE
+                && !Picos.isPending(neighbour.confirmedPs + FRESH_PS, nowPs);
+    }
+
+    private void deliver(long nowPs, Frame frame, Neighbour neighbour) {
+        Fields.setMacs(frame, neighbour.mac, mac);
+        ports.send(nowPs, frame, neighbour.at());
+    }
+
+    private void await(long nowPs, Frame frame, Neighbour neighbour) {
+        if (ports.hold(nowPs, frame)) {
+            boolean fits = neighbour.waiting.bytes() < MOST_WAITING_BYTES && waitingBytes < MOST_WAITING_BYTES_IN_ALL;
+            if (fits || frame.isCharged()) {
+                neighbour.waiting.add(frame);
+                waitingByPort[frame.ingressPort()]++;
+                waitingBytes += frame.wireLength();
+            } else {
+                chassis.drop(nowPs, frame.ingressPort(), frame, DropReason.NO_NEIGHBOUR);
+            }
+        }
+        if (neighbour.state == Neighbour.State.UNASKED) {
+            neighbour.state = Neighbour.State.INCOMPLETE;
+            solicit(nowPs, neighbour);
+            sweep.setNoLaterThan(nowPs + RETRY_PS);
+        }
+    }
+
+    /** Asks again, at most once a second. The old address stays in use meanwhile, so nothing is lost or reordered. */
+    private void recheck(long nowPs, Neighbour neighbour) {
+        if (neighbour.unanswered > 0 && Picos.isPending(neighbour.solicitedPs + RECHECK_PS, nowPs)) {
+            return;
+        }
+        if (neighbour.unanswered >= MOST_UNANSWERED) {
+            neighbour.state = Neighbour.State.FAILED;
+        }
+        solicit(nowPs, neighbour);
+    }
+
+    private void solicit(long nowPs, Neighbour neighbour) {
+        neighbour.solicitedPs = nowPs;
+        neighbour.unanswered = Math.min(MOST_UNANSWERED, neighbour.unanswered + 1);
+        messenger.solicit(nowPs, neighbour.at(), neighbour.firstKey(), neighbour.secondKey());
+    }
+
+    private void sweep(long nowPs) {
+        sweepingAtPs = nowPs;
+        table.removeIf(review);
+    }
+
+    /** Retries or gives up on one entry, sets the next sweep for it, and says whether to remove it. */
+    private boolean review(Neighbour neighbour) {
+        long nowPs = sweepingAtPs;
+        if (neighbour.state == Neighbour.State.INCOMPLETE && nowPs - neighbour.solicitedPs >= RETRY_PS) {
+            if (neighbour.unanswered < MOST_UNANSWERED) {
+                solicit(nowPs, neighbour);
+            } else {
+                neighbour.state = Neighbour.State.FAILED;
+                dropWaiting(nowPs, neighbour, DropReason.NO_NEIGHBOUR);
+            }
+        }
+        if (neighbour.state == Neighbour.State.INCOMPLETE) {
+            sweep.setNoLaterThan(nowPs + RETRY_PS);
+            return false;
+        }
+        if (neighbour.pinned) {
+            return false;
+        }
+        sweep.setNoLaterThan(nowPs + IDLE_SWEEP_PS);
+        return nowPs - neighbour.usedPs
+                >= (neighbour.state == Neighbour.State.FAILED ? KEEP_FAILED_PS : KEEP_UNUSED_PS);
+    }
+
+    private void dropWaiting(long nowPs, Neighbour neighbour, DropReason reason) {
+        for (Frame frame = pollWaiting(neighbour); frame != null; frame = pollWaiting(neighbour)) {
+            chassis.drop(nowPs, frame.ingressPort(), frame, reason);
+        }
+    }
+
+    private @Nullable Frame pollWaiting(Neighbour neighbour) {
+        Frame frame = neighbour.waiting.poll();
+        if (frame != null) {
+            waitingByPort[frame.ingressPort()]--;
+            waitingBytes -= frame.wireLength();
+        }
+        return frame;
+    }
+}

@@ -1,0 +1,77 @@
+package io.sluice.engine.routing;
+
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.IpPrefix;
+import io.sluice.engine.table.BoundedTable;
+import io.sluice.engine.table.Entry;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Longest-prefix match: one hash lookup for each prefix length in use, longest first. */
+final class RouteTable {
+    private final BoundedTable<Route> routes;
+    private Length[] ipv4Lengths = {};
+    private Length[] ipv6Lengths = {};
+
+    /** One prefix: the router's own address if it has neither an interface nor next hops. */
+    static final class Route extends Entry {
+        /** For a subnet that the router is in. */
+        @Nullable
+        RouterInterface connected;
+
+        @Nullable
+        NextHops nextHops;
+
+        boolean isOwnAddress() {
+            return connected == null && nextHops == null;
+        }
+    }
+
+    /** The tag tells IPv4's /0 from IPv6's /96, whose masks are the same. */
+    private record Length(long maskHigh, long maskLow, int tag) {}
+
+    RouteTable(long seed) {
+        routes = new BoundedTable<>(Integer.MAX_VALUE, seed, Route::new);
+    }
+
+    /** Adds a prefix, unless it is there already: the first to claim one keeps it. */
+    void add(IpPrefix prefix, @Nullable RouterInterface connected, @Nullable NextHops nextHops) {
+        IpAddress network = prefix.network().address();
+        int tag = 2 * prefix.length() + (network.isIpv4() ? 1 : 0);
+        if (routes.get(network.high(), network.low(), tag) != null) {
+            return;
+        }
+        Route route = Objects.requireNonNull(routes.add(network.high(), network.low(), tag));
+        route.connected = connected;
+        route.nextHops = nextHops;
+        Length length = new Length(prefix.maskHigh(), prefix.maskLow(), tag);
+        if (network.isIpv4()) {
+            ipv4Lengths = with(ipv4Lengths, length);
+        } else {
+            ipv6Lengths = with(ipv6Lengths, length);
+        }
+    }
+
+    @Nullable
+    Route find(boolean ipv4, long high, long low) {
+        for (Length length : ipv4 ? ipv4Lengths : ipv6Lengths) {
+            Route route = routes.get(high & length.maskHigh, low & length.maskLow, length.tag);
+            if (route != null) {
+                return route;
+            }
+        }
+        return null;
+    }
+
+    private static Length[] with(Length[] lengths, Length length) {
+        if (List.of(lengths).contains(length)) {
+            return lengths;
+        }
+        return Stream.concat(Stream.of(lengths), Stream.of(length))
+                .sorted(Comparator.comparingInt(Length::tag).reversed())
+                .toArray(Length[]::new);
+    }
+}

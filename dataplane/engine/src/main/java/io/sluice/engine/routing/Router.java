@@ -1,0 +1,237 @@
+package io.sluice.engine.routing;
+
+import io.sluice.codec.frame.FrameLayout;
+import io.sluice.codec.frame.Transport;
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.IpPrefix;
+import io.sluice.codec.ip.Ipv4;
+import io.sluice.codec.ip.Ipv6;
+import io.sluice.congestion.random.SeededRandom;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.config.RouterConfig;
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.frame.Fields;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.node.Chassis;
+import io.sluice.engine.switching.SwitchTables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Routes IPv4 and IPv6 packets between interfaces. It does not fragment, and routes no multicast. */
+public final class Router {
+    private static final int VLAN_BITS = 12;
+
+    private final Chassis chassis;
+    private final Ports ports;
+    private final boolean hashQp;
+    private final long hashSeed;
+    private final List<RouterInterface> interfaces = new ArrayList<>();
+    private final List<SwitchTables.Route> described = new ArrayList<>();
+
+    /** By port + 1, the interface for untagged frames; the common case, kept out of the map. */
+    private final @Nullable RouterInterface[] untagged;
+
+    private final Int2ObjectHashMap<RouterInterface> tagged = new Int2ObjectHashMap<>();
+    private final RouteTable routes;
+    private final Messenger messenger;
+    private final Neighbours neighbours;
+    private final Responder responder;
+    private final Ipv4 ipv4 = new Ipv4();
+    private final Ipv6 ipv6 = new Ipv6();
+
+    /** What the router needs of the switch around it. */
+    public interface Ports {
+        /** Sends a frame that has its final MAC addresses. */
+        void send(long nowPs, Frame frame, RouterInterface out);
+
+        /** Finds buffer space for a frame that must wait, if it is lossless; false if it was dropped. */
+        boolean hold(long nowPs, Frame frame);
+
+        boolean isUp(RouterInterface out);
+
+        int mtu(int port, int vlan);
+    }
+
+    public Router(SwitchConfig config, Chassis chassis, Ports ports) {
+        this.chassis = chassis;
+        this.ports = ports;
+        hashQp = config.router().hashQp();
+        hashSeed = SeededRandom.mix(config.seed());
+        untagged = new RouterInterface[config.ports().size() + 1];
+        routes = new RouteTable(config.seed());
+        messenger = new Messenger(config.mac(), chassis, ports);
+        neighbours = new Neighbours(config, chassis, ports, messenger);
+        responder = new Responder(config.mac(), chassis, neighbours, messenger);
+        config.router().interfaces().forEach(each -> addInterface(config, each));
+        interfaces.forEach(this::addSubnets);
+        config.router().neighbours().forEach(this::addNeighbour);
+        Map<List<IpAddress>, NextHops> shared = new HashMap<>();
+        config.router().routes().forEach(route -> addRoute(route, shared.computeIfAbsent(route.via(), this::nextHops)));
+    }
+
+    /** The interface of a routed port or of {@link RouterInterface#BRIDGED} in this VLAN, or null. */
+    public @Nullable RouterInterface interfaceOn(int port, int vlan) {
+        return vlan == 0 ? untagged[port + 1] : tagged.get(key(port, vlan));
+    }
+
+    /**
+     * Offers a frame that was sent to the router's MAC address, or to a multicast one.
+     *
+     * @return whether the router took it, which it always does if it is unicast
+     */
+    public boolean receive(long nowPs, RouterInterface at, Frame frame, boolean unicast) {
+        FrameLayout layout = frame.layout();
+        boolean readable = layout.tagCount() <= 1 && frame.length() >= layout.transportOffset();
+        if (readable && responder.onDiscovery(nowPs, at, frame, unicast)) {
+            return true;
+        }
+        if (unicast) {
+            DropReason refusal = readable && layout.isIp() ? route(nowPs, at, frame) : DropReason.NOT_FOR_ROUTER;
+            if (refusal != null) {
+                chassis.drop(nowPs, frame.ingressPort(), frame, refusal);
+            }
+        }
+        return unicast;
+    }
+
+    /** Frames that came in on this port and wait for a neighbour to answer. */
+    public int waitingFrames(int port) {
+        return neighbours.waitingFrames(port);
+    }
+
+    public void stop(long nowPs) {
+        neighbours.stop(nowPs);
+    }
+
+    public List<SwitchTables.Neighbour> describeNeighbours(long nowPs) {
+        return neighbours.describe(nowPs);
+    }
+
+    public List<SwitchTables.Route> describeRoutes() {
+        return List.copyOf(described);
+    }
+
+    /** Null if the frame was taken. */
+    private @Nullable DropReason route(long nowPs, RouterInterface in, Frame frame) {
+        boolean isIpv4 = Fields.isIpv4(frame);
+        Fields.wrap(isIpv4 ? ipv4 : ipv6, frame, frame.layout().networkOffset());
+        if (isIpv4 && !ipv4.isChecksumValid()) {
+            return DropReason.BAD_IP_HEADER;
+        }
+        long high = Fields.destinationHigh(frame);
+        long low = Fields.destinationLow(frame);
+        RouteTable.Route route = routes.find(isIpv4, high, low);
+        if ((route != null && route.isOwnAddress()) || responder.isLinkLocal(high, low)) {
+            return responder.onOwnPacket(nowPs, in, frame) ? null : DropReason.NOT_FOR_ROUTER;
+        }
+        if (!Scope.isRoutable(isIpv4, high, low)
+                || !Scope.isRoutable(isIpv4, Fields.sourceHigh(frame), Fields.sourceLow(frame))) {
+            return DropReason.NOT_FOR_ROUTER;
+        }
+        if ((isIpv4 ? ipv4.ttl() : ipv6.hopLimit()) <= 1) {
+            messenger.timeExceeded(nowPs, in, frame);
+            return DropReason.TTL_EXPIRED;
+        }
+        if (route != null && route.connected != null && ports.isUp(route.connected)) {
+            Neighbour host = neighbours.entry(nowPs, route.connected, high, low, frame.ingressPort());
+            return host == null ? DropReason.NO_NEIGHBOUR : forward(nowPs, in, frame, host);
+        }
+        Neighbour gateway = route == null || route.nextHops == null ? null : pick(nowPs, route.nextHops, frame);
+        if (gateway == null) {
+            messenger.noRoute(nowPs, in, frame);
+            return DropReason.NO_ROUTE;
+        }
+        return forward(nowPs, in, frame, gateway);
+    }
+
+    private @Nullable DropReason forward(long nowPs, RouterInterface in, Frame frame, Neighbour next) {
+        int mtu = next.at().mtu();
+        if (frame.layout().end() - frame.layout().networkOffset() > mtu) {
+            messenger.tooBig(nowPs, in, frame, mtu);
+            return DropReason.EGRESS_MTU;
+        }
+        if (Fields.isIpv4(frame)) {
+            ipv4.decrementTtl();
+        } else {
+            ipv6.hopLimit(ipv6.hopLimit() - 1);
+        }
+        chassis.counters(frame.ingressPort()).add(PortCounter.RX_ROUTED, 1);
+        neighbours.send(nowPs, frame, next);
+        return null;
+    }
+
+    private @Nullable Neighbour pick(long nowPs, NextHops hops, Frame frame) {
+        return hops.pick(nowPs, hops.hasChoice() ? flowHash(frame) : 0);
+    }
+
+    /** Of nothing that can differ between the packets of one QP, so that a flow keeps to one path. */
+    private int flowHash(Frame frame) {
+        Transport transport = frame.layout().transport();
+        boolean hasPorts = transport != Transport.NONE && transport != Transport.ICMP;
+        long upper = (long) (hasPorts ? Fields.ports(frame) : 0) << Integer.SIZE
+                | (long) frame.layout().ipProtocol() << 24;
+        if (hashQp && transport == Transport.ROCE) {
+            upper |= Fields.destinationQp(frame);
+        }
+        long source = SeededRandom.mix(hashSeed ^ Fields.sourceLow(frame)) + Fields.sourceHigh(frame);
+        long destination = SeededRandom.mix(hashSeed + Fields.destinationLow(frame)) ^ Fields.destinationHigh(frame);
+        return (int) SeededRandom.mix(source + Long.rotateLeft(destination, 23) + upper);
+    }
+
+    private void addInterface(SwitchConfig config, RouterConfig.Interface each) {
+        String portName = each.port();
+        int port = portName == null ? RouterInterface.BRIDGED : config.portIndex(portName);
+        String name =
+                portName == null ? "vlan" + each.vlan() : each.vlan() == 0 ? portName : portName + "." + each.vlan();
+        RouterInterface at = new RouterInterface(
+                interfaces.size(), name, port, each.vlan(), ports.mtu(port, each.vlan()), each.addresses());
+        interfaces.add(at);
+        if (each.vlan() == 0) {
+            untagged[port + 1] = at;
+        } else {
+            tagged.put(key(port, each.vlan()), at);
+        }
+        for (IpPrefix own : each.addresses()) {
+            routes.add(new IpPrefix(own.address(), own.address().isIpv4() ? 32 : 128), null, null);
+        }
+    }
+
+    private void addSubnets(RouterInterface at) {
+        for (IpPrefix own : at.addresses()) {
+            routes.add(own, at, null);
+            described.add(new SwitchTables.Route(own.network(), List.of(), List.of(at.name())));
+        }
+    }
+
+    private void addNeighbour(RouterConfig.Neighbour given) {
+        Neighbour neighbour = pin(given.address());
+        neighbour.state = Neighbour.State.STATIC;
+        neighbour.mac = given.mac();
+    }
+
+    private void addRoute(RouterConfig.Route route, NextHops hops) {
+        routes.add(route.prefix(), null, hops);
+        described.add(new SwitchTables.Route(route.prefix().network(), route.via(), hops.interfaceNames()));
+    }
+
+    private NextHops nextHops(List<IpAddress> via) {
+        return new NextHops(via.stream().map(this::pin).toArray(Neighbour[]::new), ports);
+    }
+
+    private Neighbour pin(IpAddress address) {
+        RouterInterface at = interfaces.stream()
+                .filter(each -> each.ownNear(address.high(), address.low()) != null)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(address + " is in no interface's subnet"));
+        return neighbours.pin(at, address);
+    }
+
+    private static int key(int port, int vlan) {
+        return (port + 1) << VLAN_BITS | vlan;
+    }
+}

@@ -1,0 +1,78 @@
+package io.sluice.engine.switching;
+
+import io.sluice.codec.frame.TrafficClass;
+import io.sluice.codec.frame.Transport;
+import io.sluice.codec.roce.Opcode;
+import io.sluice.engine.config.PortConfig;
+import io.sluice.engine.config.QosConfig;
+import io.sluice.engine.config.Remark;
+import io.sluice.engine.frame.Fields;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.Tags;
+
+/** Remarks the frames that arrive on one port, and gives them their priority. */
+final class Classifier {
+    private final int[] dscpToPriority;
+    private final int[] pcpToPriority;
+    private final boolean trustsDscp;
+    private final int defaultPriority;
+    private final Remark[] remarks;
+
+    Classifier(PortConfig port, QosConfig qos) {
+        dscpToPriority =
+                qos.dscpToPriority().stream().mapToInt(Integer::intValue).toArray();
+        pcpToPriority = qos.pcpToPriority().stream().mapToInt(Integer::intValue).toArray();
+        trustsDscp = port.trust() == PortConfig.Trust.DSCP;
+        defaultPriority = port.defaultPriority();
+        remarks = port.remarks().toArray(Remark[]::new);
+    }
+
+    int priority(Frame frame) {
+        if (trustsDscp && frame.layout().isIp()) {
+            return dscpToPriority[TrafficClass.dscp(Fields.trafficClass(frame))];
+        }
+        return Tags.isTagged(frame) ? pcpToPriority[Tags.pcp(frame)] : defaultPriority;
+    }
+
+    /** Applies the first remark that matches; true if that changed the frame. */
+    boolean remark(Frame frame) {
+        for (Remark remark : remarks) {
+            if (matches(remark.match(), frame)) {
+                boolean changed = remarkIp(remark, frame);
+                return remarkTag(remark, frame) || changed;
+            }
+        }
+        return false;
+    }
+
+    private static boolean matches(Remark.Match match, Frame frame) {
+        if (Fields.isRoce(frame)) {
+            return match != Remark.Match.UET && !Opcode.isCnp(Fields.opcode(frame));
+        }
+        return match == Remark.Match.ALL
+                || (match == Remark.Match.UET && frame.layout().transport() == Transport.UET);
+    }
+
+    private static boolean remarkIp(Remark remark, Frame frame) {
+        int before = Fields.trafficClass(frame);
+        int ecn = TrafficClass.ecn(before);
+        Integer dscp = remark.dscp();
+        int after = TrafficClass.of(
+                dscp == null ? TrafficClass.dscp(before) : dscp,
+                remark.ecnCapable() && ecn == TrafficClass.NOT_ECT ? TrafficClass.ECT_0 : ecn);
+        if (after == before || !frame.layout().isIp()) {
+            return false;
+        }
+        Fields.setTrafficClass(frame, after);
+        return true;
+    }
+
+    private static boolean remarkTag(Remark remark, Frame frame) {
+        Integer pcp = remark.pcp();
+        if (pcp == null || !Tags.isTagged(frame) || Tags.pcp(frame) == pcp) {
+            return false;
+        }
+        Tags.setPcp(frame, pcp);
+        return true;
+    }
+}

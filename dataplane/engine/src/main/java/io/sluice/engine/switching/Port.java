@@ -1,0 +1,141 @@
+package io.sluice.engine.switching;
+
+import io.sluice.congestion.buffer.SharedBuffer;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.config.MirrorConfig;
+import io.sluice.engine.config.PortConfig;
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.port.FlowController;
+import io.sluice.engine.port.PortContext;
+import io.sluice.engine.port.Transmitter;
+import io.sluice.engine.shim.Shim;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One port of the switch: its settings in the form that forwarding needs, and its parts. */
+final class Port {
+    private static final int RESERVED_VLAN = 4095;
+
+    final int index;
+    final String name;
+    final int mtu;
+    final int nativeVlan;
+    final boolean lastHop;
+    final boolean isRouted;
+    final boolean isMirrorTarget;
+    final int losslessMask;
+    final long[] limitBytes = new long[PortCounters.PRIORITIES];
+    final PortCounters counters;
+    final Classifier classifier;
+    final Transmitter transmitter;
+    final FlowController flowControl;
+    final @Nullable Shim shim;
+
+    Mirror[] rxMirrors = {};
+    private Mirror[] txMirrors = {};
+    private final @Nullable BitSet taggedVlans;
+
+    Port(PortContext context, SharedBuffer buffer, Shim.Forwarder forwarder) {
+        PortConfig config = context.config();
+        SwitchConfig whole = context.switchConfig();
+        index = context.index();
+        name = config.name();
+        mtu = config.mtu();
+        nativeVlan = config.nativeVlan();
+        lastHop = config.lastHop();
+        isRouted = whole.router().interfaces().stream().anyMatch(each -> name.equals(each.port()));
+        isMirrorTarget = whole.mirrors().stream().anyMatch(each -> name.equals(each.toPort()));
+        taggedVlans = bits(config.taggedVlans());
+        Arrays.setAll(limitBytes, context.plan()::limitBytes);
+        counters = context.counters();
+        classifier = new Classifier(config, whole.qos());
+        transmitter = new Transmitter(context, buffer, !isMirrorTarget, this::onResume);
+        flowControl = transmitter.flowControl();
+        losslessMask = flowControl.losslessMask();
+        shim = config.shim() ? new Shim(context, flowControl, forwarder, this::onCnpMade) : null;
+        if (shim != null) {
+            transmitter.departures(this::onDeparture);
+        }
+    }
+
+    boolean isUp() {
+        return transmitter.isUp();
+    }
+
+    boolean isLossless(Frame frame) {
+        return (losslessMask & 1 << frame.priority()) != 0;
+    }
+
+    /** Whether it is a member of this bridged VLAN. */
+    boolean bridges(int vlan) {
+        if (isRouted || isMirrorTarget) {
+            return false;
+        }
+        return vlan == nativeVlan
+                || (vlan != 0 && vlan != RESERVED_VLAN && (taggedVlans == null || taggedVlans.get(vlan)));
+    }
+
+    void addMirror(Mirror mirror, MirrorConfig.Direction direction) {
+        if (direction != MirrorConfig.Direction.TX) {
+            rxMirrors = append(rxMirrors, mirror);
+        }
+        if (direction != MirrorConfig.Direction.RX) {
+            txMirrors = append(txMirrors, mirror);
+            transmitter.departures(this::onDeparture);
+        }
+    }
+
+    void mirrorArrival(long nowPs, Frame frame) {
+        for (Mirror mirror : rxMirrors) {
+            mirror.copy(nowPs, index, false, frame);
+        }
+    }
+
+    void report(long nowPs, int waitingForNeighbours) {
+        int inShim = shim == null ? 0 : shim.heldFrames();
+        counters.set(PortCounter.QUEUED_PACKETS, transmitter.report(nowPs) + inShim + waitingForNeighbours);
+        counters.set(PortCounter.SHIM_QUEUED_BYTES, shim == null ? 0 : shim.heldBytes());
+        counters.set(PortCounter.LINK_UP, isUp() ? 1 : 0);
+    }
+
+    void stop(long nowPs) {
+        transmitter.onLink(nowPs, false, DropReason.STOPPED);
+        if (shim != null) {
+            shim.stop(nowPs);
+        }
+    }
+
+    /** Mirrors see the shim as part of the host: the CNPs that it takes leave here, and those that it makes arrive. */
+    private boolean onDeparture(long nowPs, Frame frame) {
+        for (Mirror mirror : txMirrors) {
+            mirror.copy(nowPs, index, true, frame);
+        }
+        return shim == null || shim.toHost(nowPs, frame);
+    }
+
+    private void onCnpMade(long nowPs, Frame cnp) {
+        cnp.ingressPort(index);
+        cnp.priority(classifier.priority(cnp));
+        mirrorArrival(nowPs, cnp);
+    }
+
+    private void onResume(long nowPs) {
+        if (shim != null) {
+            shim.wake(nowPs);
+        }
+    }
+
+    private static Mirror[] append(Mirror[] mirrors, Mirror mirror) {
+        return Stream.concat(Stream.of(mirrors), Stream.of(mirror)).toArray(Mirror[]::new);
+    }
+
+    private static @Nullable BitSet bits(@Nullable Set<Integer> vlans) {
+        return vlans == null ? null : vlans.stream().collect(BitSet::new, BitSet::set, BitSet::or);
+    }
+}

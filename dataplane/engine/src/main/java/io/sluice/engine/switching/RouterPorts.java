@@ -1,0 +1,50 @@
+package io.sluice.engine.switching;
+
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.routing.Router;
+import io.sluice.engine.routing.RouterInterface;
+import java.util.stream.Stream;
+
+/** Joins the router to the switch's ports: directly for a routed port, and through the bridge for a VLAN. */
+final class RouterPorts implements Router.Ports {
+    private final Port[] ports;
+    private final Bridge bridge;
+    private final Admission admission;
+
+    RouterPorts(Port[] ports, Bridge bridge, Admission admission) {
+        this.ports = ports;
+        this.bridge = bridge;
+        this.admission = admission;
+    }
+
+    @Override
+    public void send(long nowPs, Frame frame, RouterInterface out) {
+        if (out.port() == RouterInterface.BRIDGED) {
+            bridge.forward(nowPs, frame, out.vlan(), null);
+        } else {
+            admission.send(nowPs, frame, ports[out.port()], out.vlan());
+        }
+    }
+
+    @Override
+    public boolean hold(long nowPs, Frame frame) {
+        return admission.hold(nowPs, frame);
+    }
+
+    @Override
+    public boolean isUp(RouterInterface out) {
+        return out.port() == RouterInterface.BRIDGED || ports[out.port()].isUp();
+    }
+
+    @Override
+    public int mtu(int port, int vlan) {
+        if (port != RouterInterface.BRIDGED) {
+            return ports[port].mtu;
+        }
+        return Stream.of(ports)
+                .filter(each -> each.bridges(vlan))
+                .mapToInt(each -> each.mtu)
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,130 @@
+package io.sluice.engine.switching;
+
+import io.sluice.congestion.buffer.SharedBuffer;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.Decisions;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.Engine;
+import io.sluice.engine.Links;
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FramePool;
+import io.sluice.engine.node.Chassis;
+import io.sluice.engine.port.PortContext;
+import io.sluice.engine.routing.Router;
+import io.sluice.engine.timer.Timers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A lossless Ethernet switch and router. A frame passes {@link Ingress} (checks, class, shim), {@link Bridge} or the
+ * {@link Router}, {@link Admission} to the shared buffer, and its port's {@link Transmitter}.
+ *
+ * <p>It trusts its configuration, which must already have been checked.
+ */
+public final class Switch implements Engine {
+    private final Timers timers;
+    private final Port[] ports;
+    private final Ingress ingress;
+    private final Bridge bridge;
+    private final Router router;
+    private long lastInputPs;
+
+    public Switch(SwitchConfig config, FramePool pool, Links links, Decisions decisions, long startPs) {
+        Chassis chassis = new Chassis(config.ports().size(), config.seed(), pool, decisions);
+        SharedBuffer buffer = new SharedBuffer(config.buffer().sharedBytes());
+        timers = chassis.timers();
+        ports = new Port[config.ports().size()];
+        Arrays.setAll(ports, index -> new Port(new PortContext(index, config, chassis, links), buffer, this::forward));
+        Admission admission = new Admission(config, chassis, buffer, ports);
+        bridge = new Bridge(config, chassis, ports, admission);
+        router = new Router(config, chassis, new RouterPorts(ports, bridge, admission));
+        ingress = new Ingress(config, chassis, bridge, router);
+        Mirror.attachAll(config, chassis, links, ports, admission);
+        lastInputPs = startPs;
+    }
+
+    @Override
+    public int portCount() {
+        return ports.length;
+    }
+
+    @Override
+    public void onFrame(long nowPs, int port, Frame frame) {
+        onTick(nowPs);
+        ingress.receive(nowPs, ports[port], frame);
+        timers.run(nowPs);
+    }
+
+    @Override
+    public void onSignal(long nowPs, int port, long signal) {
+        onTick(nowPs);
+        ports[port].flowControl.onSignal(nowPs, signal);
+        timers.run(nowPs);
+    }
+
+    @Override
+    public void onRoom(long nowPs, int port, long frames) {
+        onTick(nowPs);
+        ports[port].transmitter.onRoom(nowPs, frames);
+        timers.run(nowPs);
+    }
+
+    @Override
+    public void onLink(long nowPs, int port, boolean up) {
+        onTick(nowPs);
+        if (up != ports[port].isUp()) {
+            ports[port].transmitter.onLink(nowPs, up, DropReason.LINK_DOWN);
+            if (!up) {
+                ports[port].counters.add(PortCounter.LINK_DOWN_EVENTS_PHY, 1);
+                bridge.forget(ports[port]);
+            }
+        }
+        timers.run(nowPs);
+    }
+
+    @Override
+    public void onTick(long nowPs) {
+        lastInputPs = nowPs;
+        timers.run(nowPs);
+    }
+
+    @Override
+    public long nextDeadlinePs() {
+        return timers.nextDuePs(lastInputPs + Picos.LONGEST);
+    }
+
+    @Override
+    public void stop(long nowPs) {
+        onTick(nowPs);
+        for (Port port : ports) {
+            port.stop(nowPs);
+        }
+        router.stop(nowPs);
+    }
+
+    /** A port's counters as of the last input. It is the live set, so read it before the next. */
+    public PortCounters counters(int port) {
+        ports[port].report(lastInputPs, router.waitingFrames(port));
+        return ports[port].counters;
+    }
+
+    /** A copy of the tables. This allocates, and changes nothing. */
+    public SwitchTables tables() {
+        List<SwitchTables.Qp> qps = new ArrayList<>();
+        for (Port port : ports) {
+            if (port.shim != null) {
+                port.shim.describe(qps);
+            }
+        }
+        return new SwitchTables(
+                bridge.describe(lastInputPs), router.describeNeighbours(lastInputPs), router.describeRoutes(), qps);
+    }
+
+    private void forward(long nowPs, Frame frame) {
+        ingress.forward(nowPs, ports[frame.ingressPort()], frame);
+    }
+}
