@@ -1,16 +1,87 @@
 package io.sluice.live;
 
 import io.sluice.engine.Engine;
+import io.sluice.engine.counter.CounterInfo;
+import io.sluice.live.capture.Captures;
 import io.sluice.live.config.LiveConfig;
+import io.sluice.live.config.LivePort;
+import io.sluice.live.config.PortSpec;
+import io.sluice.live.drive.EngineDriver;
+import io.sluice.live.drive.LiveClock;
+import io.sluice.live.drive.Wiring;
+import io.sluice.live.port.Coverage;
+import io.sluice.live.port.IoCounter;
+import io.sluice.live.port.IoCounters;
+import io.sluice.live.port.Outbox;
+import io.sluice.live.port.PortLoop;
 import io.sluice.live.stat.CounterSnapshot;
+import io.sluice.live.stat.ErrorLog;
+import io.sluice.live.stat.Publication;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Any engine, running on live ports. A process may hold several. Its methods may be called from any thread. */
 public final class LiveNode<E extends Engine> implements AutoCloseable {
-    private LiveNode() {}
+    private final LiveConfig config;
+    private final ErrorLog errors;
+    private final Instant started = Instant.now();
+    private final List<IoCounters> ioCounters;
+    private final CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final Captures captures;
+    private final Wiring wiring;
+    private final EngineDriver<E> driver;
+    private final PortLoop loop;
+    private final List<PortLoop.Opened> opened;
+
+    /** The reporter runs on the engine's thread a few times a second. */
+    LiveNode(
+            LiveConfig config,
+            EngineFactory<E> factory,
+            List<IoCounters> ioCounters,
+            ErrorLog errors,
+            Consumer<E> reporter) {
+        checkDistinct(config.ports());
+        this.config = config;
+        this.ioCounters = ioCounters;
+        this.errors = errors;
+        LiveClock clock = new LiveClock(System.nanoTime(), config.slowdown());
+        List<Outbox> outboxes =
+                config.ports().stream().map(port -> new Outbox(port.spec())).toList();
+        captures = new Captures(config, ioCounters, this::onFault);
+        try {
+            wiring = Wiring.of(config, outboxes, captures, this::onFault);
+            E engine = factory.create(wiring.enginePool(), wiring.links(), 0);
+            if (engine.portCount() != outboxes.size()) {
+                throw new IllegalArgumentException(
+                        "the engine has " + engine.portCount() + " ports, and the node " + outboxes.size());
+            }
+            driver = new EngineDriver<>(engine, clock, reporter);
+            wiring.attach(driver);
+            captures.start(started);
+            loop = new PortLoop(config, wiring, outboxes, ioCounters, this::onFault);
+            opened = loop.start(this::onEnd);
+        } catch (RuntimeException e) {
+            captures.discard();
+            throw e;
+        }
+        CompletableFuture<?> _ = firstFault.thenRun(loop::stop);
+    }
 
     /**
      * Starts a node, and returns once it is ready: every port that is present forwards. Missing interfaces and absent
@@ -19,35 +90,129 @@ public final class LiveNode<E extends Engine> implements AutoCloseable {
      * @throws LiveException if a port or file cannot be opened; nothing is left running then
      */
     public static <E extends Engine> LiveNode<E> start(LiveConfig config, EngineFactory<E> factory) {
-        throw new LiveException("live ports are not built yet");
+        return new LiveNode<>(config, factory, newCounters(config), new ErrorLog(), engine -> {});
+    }
+
+    static List<IoCounters> newCounters(LiveConfig config) {
+        return Stream.generate(IoCounters::new).limit(config.ports().size()).toList();
     }
 
     /** Runs a function on the engine's thread and waits for its result. After {@link #close} it runs on the caller's. */
     public <T extends @Nullable Object> T call(EngineCall<E, T> function) {
-        throw new UnsupportedOperationException();
+        CompletableFuture<T> result = driver.submit(function);
+        wiring.wake();
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
     }
 
     /** The address that a UDP port of any kind is bound to, which tells what a port of 0 became. */
     public InetSocketAddress localAddress(int port) {
-        throw new UnsupportedOperationException();
+        InetSocketAddress address = opened.get(port).localAddress();
+        if (address == null) {
+            throw new IllegalArgumentException(config.ports().get(port).spec() + " is not a UDP port");
+        }
+        return address;
+    }
+
+    /** Whether the engine sees this link up. */
+    public boolean isLinkUp(int port) {
+        return driver.isLinkUp(port);
     }
 
     /** Waits until the engine has seen every link up; false if the time ran out first. */
     public boolean awaitLinks(Duration limit) {
-        throw new UnsupportedOperationException();
+        long startNs = System.nanoTime();
+        while (!IntStream.range(0, opened.size()).allMatch(driver::isLinkUp)) {
+            if (ended.isDone() || limit.compareTo(Duration.ofNanos(System.nanoTime() - startNs)) < 0) {
+                return false;
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+        }
+        return true;
     }
 
     /** The ports' own counters, which say what was lost outside the engine. They can be read after {@link #close}. */
     public CounterSnapshot counters() {
-        throw new UnsupportedOperationException();
+        long[][] values = ioCounters.stream()
+                .map(port -> IntStream.range(0, IoCounter.ALL.size())
+                        .mapToLong(port::get)
+                        .toArray())
+                .toArray(long[][]::new);
+        return snapshot(Objects.requireNonNullElse(config.name(), Publication.DEFAULT_NAME), IoCounter.ALL, values);
     }
 
-    /** Completes when the node has closed, or exceptionally as soon as a fault of ours has stopped it forwarding. */
+    /** Completes when the node has closed, or exceptionally once a fault of ours has stopped it. */
     public CompletableFuture<Void> ended() {
-        throw new UnsupportedOperationException();
+        return ended.copy();
+    }
+
+    /** After {@link #close}, the frames that never came back to the pool. Anything but 0 is a leak. */
+    public int framesInUse() {
+        return wiring.framesInUse();
     }
 
     /** Stops the engine, closes ports and captures, and ends the threads. */
     @Override
-    public void close() {}
+    public void close() {
+        loop.stop();
+        loop.join();
+    }
+
+    Coverage coverage(int port) {
+        return opened.get(port).coverage();
+    }
+
+    boolean hasFailed() {
+        return firstFault.isDone();
+    }
+
+    CounterSnapshot snapshot(String name, List<CounterInfo> infos, long[][] values) {
+        List<CounterSnapshot.Port> ports = new ArrayList<>();
+        for (int port = 0; port < values.length; port++) {
+            Map<String, Long> named = new LinkedHashMap<>();
+            for (int i = 0; i < infos.size(); i++) {
+                named.put(infos.get(i).name(), values[port][i]);
+            }
+            LivePort described = config.ports().get(port);
+            ports.add(
+                    new CounterSnapshot.Port(described.name(), described.spec().toString(), named));
+        }
+        CounterSnapshot.State end = hasFailed() ? CounterSnapshot.State.CRASHED : CounterSnapshot.State.STOPPED;
+        CounterSnapshot.State state = ended.isDone() ? end : CounterSnapshot.State.RUNNING;
+        return new CounterSnapshot(
+                name, ProcessHandle.current().pid(), state, started, Instant.now(), infos, ports, errors.lines());
+    }
+
+    /** An engine that has thrown may be in any state, so the node stops rather than forward by it. */
+    private void onFault(Throwable fault) {
+        errors.record(fault);
+        if (firstFault.complete(fault)) {
+            config.messages().accept("stopping after an internal error: " + fault);
+        }
+    }
+
+    private void onEnd() {
+        captures.close();
+        if (hasFailed()) {
+            ended.completeExceptionally(firstFault.join());
+        } else {
+            ended.complete(null);
+        }
+    }
+
+    /** Two ports on one interface would each take in its frames, and loop them. */
+    private static void checkDistinct(List<LivePort> ports) {
+        Map<String, String> owners = new HashMap<>();
+        for (LivePort port : ports) {
+            if (port.spec() instanceof PortSpec.Interface(String device)) {
+                String other = owners.put(device, port.name());
+                if (other != null) {
+                    throw new LiveException("ports " + other + " and " + port.name() + " both use " + device);
+                }
+            }
+        }
+    }
 }

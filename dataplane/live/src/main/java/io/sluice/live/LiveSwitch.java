@@ -1,16 +1,32 @@
 package io.sluice.live;
 
 import io.sluice.engine.Decisions;
-import io.sluice.engine.Engine;
 import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.switching.Switch;
 import io.sluice.engine.switching.SwitchTables;
 import io.sluice.live.config.LiveConfig;
+import io.sluice.live.linux.Host;
+import io.sluice.live.port.IoCounters;
+import io.sluice.live.stat.Controls;
 import io.sluice.live.stat.CounterSnapshot;
+import io.sluice.live.stat.ErrorLog;
+import io.sluice.live.stat.Publication;
+import io.sluice.live.stat.RunDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A switch on live ports, with its counters file and control socket. */
-public final class LiveSwitch implements AutoCloseable {
-    private LiveSwitch() {}
+public final class LiveSwitch implements Controls, AutoCloseable {
+    private final LiveConfig live;
+    private final @Nullable Publication publication;
+    private final SwitchCounters counters;
+    private final LiveNode<Switch> node;
+    private final List<Verdict> verdicts;
+    private boolean withdrawn;
 
     /**
      * Whether a port can be lossless.
@@ -18,6 +34,30 @@ public final class LiveSwitch implements AutoCloseable {
      * @param line one line for the user, which starts with the port's name and says why not
      */
     public record Verdict(String port, boolean lossless, String line) {}
+
+    private LiveSwitch(SwitchConfig config, LiveConfig live, Decisions decisions) {
+        this.live = live;
+        List<IoCounters> io = LiveNode.newCounters(live);
+        counters = new SwitchCounters(io);
+        Path folder = live.runDirectory();
+        publication = folder == null
+                ? null
+                : Publication.open(new RunDirectory(folder), live.name(), live.ports(), SwitchCounters.ALL);
+        try {
+            node = new LiveNode<>(
+                    live,
+                    (pool, links, startPs) -> new Switch(config, pool, links, decisions, startPs),
+                    io,
+                    publication == null ? new ErrorLog() : publication.errors(),
+                    this::publish);
+        } catch (RuntimeException e) {
+            withdraw(false);
+            throw e;
+        }
+        verdicts = IntStream.range(0, live.ports().size())
+                .mapToObj(port -> Verdicts.of(config, live, port, node.coverage(port)))
+                .toList();
+    }
 
     /**
      * Starts a switch, and returns once it forwards.
@@ -31,33 +71,70 @@ public final class LiveSwitch implements AutoCloseable {
 
     /** The same, with a listener for the engine's decisions. */
     public static LiveSwitch start(SwitchConfig config, LiveConfig live, Decisions decisions) {
-        throw new LiveException("live ports are not built yet");
+        LiveSwitch started = new LiveSwitch(config, live, decisions);
+        if (started.publication != null) {
+            started.publication.serve(started);
+        }
+        return started;
     }
 
     /** The name that it was given, or took. */
     public String name() {
-        throw new UnsupportedOperationException();
+        return publication == null
+                ? Objects.requireNonNullElse(live.name(), Publication.DEFAULT_NAME)
+                : publication.name();
     }
 
     /** Its node, for addresses, links and its end. */
-    public LiveNode<? extends Engine> node() {
-        throw new UnsupportedOperationException();
+    public LiveNode<Switch> node() {
+        return node;
     }
 
     /** One for each port. */
     public List<Verdict> verdicts() {
-        throw new UnsupportedOperationException();
+        return verdicts;
     }
 
     /** The engine's counters and then the ports' own, as of now; after {@link #close}, the final ones. */
     public CounterSnapshot counters() {
-        throw new UnsupportedOperationException();
-    }
-
-    public SwitchTables tables() {
-        throw new UnsupportedOperationException();
+        return node.snapshot(name(), SwitchCounters.ALL, node.call((engine, nowPs) -> counters.copy(engine)));
     }
 
     @Override
-    public void close() {}
+    public SwitchTables tables() {
+        return node.call((engine, nowPs) -> engine.tables());
+    }
+
+    @Override
+    public void clearCounters() {
+        node.call((engine, nowPs) -> {
+            counters.clear(engine);
+            publish(engine);
+            return engine;
+        });
+    }
+
+    /** After a fault of ours the counters file stays, with the error in it. */
+    @Override
+    public void close() {
+        node.close();
+        withdraw(node.hasFailed());
+    }
+
+    private void publish(Switch engine) {
+        if (publication != null) {
+            publication.publish(counters.read(engine));
+        }
+    }
+
+    private synchronized void withdraw(boolean keepCounters) {
+        if (publication != null && !withdrawn) {
+            withdrawn = true;
+            try {
+                publication.close(keepCounters);
+            } catch (IOException e) {
+                live.messages().accept("cannot remove the files of " + name() + ": " + Host.reason(e));
+            }
+        }
+    }
 }

@@ -1,0 +1,133 @@
+package io.sluice.live.drive;
+
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.Engine;
+import io.sluice.engine.frame.Frame;
+import io.sluice.live.EngineCall;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The only caller of a live engine: every input passes here, in order and with its time. All but {@link #submit} and
+ * {@link #isLinkUp} belong to the engine's thread.
+ */
+public final class EngineDriver<E extends Engine> {
+    private static final long REPORT_INTERVAL_NS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private final E engine;
+    private final LiveClock clock;
+    private final Consumer<E> reporter;
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final AtomicIntegerArray linksUp;
+    private volatile @Nullable Thread thread;
+    private long nowPs;
+    private long reportedNs;
+    private boolean stopped;
+
+    /** The reporter is run a few times a second. */
+    public EngineDriver(E engine, LiveClock clock, Consumer<E> reporter) {
+        this.engine = engine;
+        this.clock = clock;
+        this.reporter = reporter;
+        linksUp = new AtomicIntegerArray(engine.portCount());
+        reportedNs = clock.originNs();
+    }
+
+    /** Has the engine's thread run a function, once it is woken. After the end, the caller's thread runs it. */
+    public synchronized <T extends @Nullable Object> CompletableFuture<T> submit(EngineCall<E, T> function) {
+        if (!stopped && Thread.currentThread().equals(thread)) {
+            throw new IllegalStateException("the engine's thread cannot wait for itself");
+        }
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Runnable task = () -> {
+            try {
+                result.complete(function.apply(engine, nowPs));
+            } catch (RuntimeException | Error e) {
+                result.completeExceptionally(e);
+            }
+        };
+        if (stopped) {
+            task.run();
+        } else {
+            tasks.add(task);
+        }
+        return result;
+    }
+
+    public boolean isLinkUp(int port) {
+        return linksUp.get(port) != 0;
+    }
+
+    void adoptThread() {
+        thread = Thread.currentThread();
+    }
+
+    /** Sets the time of the inputs that follow. */
+    void advance(long nowNs) {
+        nowPs = Picos.later(nowPs, clock.toPs(nowNs));
+    }
+
+    void onFrames(int port, Frame[] frames, int count) {
+        engine.onFrames(nowPs, port, frames, count);
+    }
+
+    void onFrame(int port, Frame frame) {
+        engine.onFrame(nowPs, port, frame);
+    }
+
+    void onSignal(int port, long signal) {
+        engine.onSignal(nowPs, port, signal);
+    }
+
+    void onRoom(int port, long frames) {
+        engine.onRoom(nowPs, port, frames);
+    }
+
+    void onLink(int port, boolean up) {
+        engine.onLink(nowPs, port, up);
+        linksUp.set(port, up ? 1 : 0);
+    }
+
+    /** Runs the timers, tasks and report that are due. */
+    void work(long nowNs) {
+        advance(nowNs);
+        if (!Picos.isBefore(nowPs, engine.nextDeadlinePs())) {
+            engine.onTick(nowPs);
+        }
+        if (!tasks.isEmpty()) {
+            engine.onTick(nowPs);
+            tasks.remove().run();
+        }
+        if (nowNs - reportedNs >= REPORT_INTERVAL_NS) {
+            reportedNs = nowNs;
+            engine.onTick(nowPs);
+            reporter.accept(engine);
+        }
+    }
+
+    /** How long until {@link #work} has something to do. */
+    long idleNs(long nowNs) {
+        if (!tasks.isEmpty()) {
+            return 0;
+        }
+        long untilDeadlineNs = clock.waitNs(engine.nextDeadlinePs() - clock.toPs(nowNs));
+        return Math.clamp(reportedNs + REPORT_INTERVAL_NS - nowNs, 0, untilDeadlineNs);
+    }
+
+    synchronized void stop() {
+        stopped = true;
+        try {
+            advance(System.nanoTime());
+            engine.stop(nowPs);
+        } finally {
+            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                task.run();
+            }
+        }
+    }
+}

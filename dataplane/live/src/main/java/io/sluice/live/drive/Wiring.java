@@ -1,0 +1,36 @@
+package io.sluice.live.drive;
+
+import io.sluice.engine.Links;
+import io.sluice.engine.frame.FramePool;
+import io.sluice.live.capture.Captures;
+import io.sluice.live.config.LiveConfig;
+import io.sluice.live.port.EngineSide;
+import io.sluice.live.port.Outbox;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** How an engine is joined to the ports' thread. The engine is made from the pool and links, and then attached. */
+public interface Wiring extends EngineSide {
+    /**
+     * The wiring for a node's threading mode.
+     *
+     * @param captures takes what the engine shows to {@link Links#capture}
+     * @param faults hears what ends the engine's own thread
+     */
+    static Wiring of(LiveConfig config, List<Outbox> outboxes, Captures captures, Consumer<Throwable> faults) {
+        Outbox[] boxes = outboxes.toArray(new Outbox[0]);
+        return switch (config.threading()) {
+            case SHARED -> new SharedWiring(config.poolBytes(), boxes, captures);
+            case DEDICATED -> new DedicatedWiring(config.poolBytes(), boxes, captures, faults);
+        };
+    }
+
+    FramePool enginePool();
+
+    Links links();
+
+    void attach(EngineDriver<?> driver);
+
+    /** Frames that have not come back to their pool. It may be asked once the threads have ended. */
+    int framesInUse();
+}

@@ -1,0 +1,36 @@
+package io.sluice.live.linux;
+
+import java.lang.foreign.Arena;
+import java.nio.charset.StandardCharsets;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** Zeroed native memory for the argument of one call. */
+final class Struct extends UnsafeBuffer implements AutoCloseable {
+    private final Arena arena = Arena.ofConfined();
+
+    Struct(int bytes) {
+        super(0, 0);
+        wrap(arena.allocate(bytes, Long.BYTES).address(), bytes);
+    }
+
+    /** A C string. */
+    static Struct of(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        Struct struct = new Struct(bytes.length + 1);
+        struct.putBytes(0, bytes);
+        return struct;
+    }
+
+    static Struct ofInts(int... values) {
+        Struct struct = new Struct(values.length * Integer.BYTES);
+        for (int i = 0; i < values.length; i++) {
+            struct.putInt(i * Integer.BYTES, values[i]);
+        }
+        return struct;
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+}

@@ -1,0 +1,84 @@
+package io.sluice.live.linux;
+
+import org.agrona.DirectBuffer;
+
+/**
+ * Sends batches of frames on an interface. The kernel stops at a frame that it refuses and would try it for ever, so
+ * whatever it has not taken is withdrawn after each {@link #send}.
+ */
+public final class TransmitRing extends PacketRing {
+    /** Few, so that the ring stays in the cache and never overruns a NIC's queue. */
+    private static final int SLOTS = 128;
+
+    private static final int PACKET_TX_RING = 13;
+    private static final int PACKET_QDISC_BYPASS = 20;
+    private static final int STATUS_AVAILABLE = 0;
+    private static final int STATUS_SEND_REQUEST = 1;
+    private static final int STATUS_WRONG_FORMAT = 4;
+    private static final int DATA_OFFSET = 32;
+    private static final int SEND_BUFFER_BYTES = 4 << 20;
+
+    private final int mtu;
+    private int first;
+    private int next;
+    private int staged;
+    private int error;
+
+    public TransmitRing(int interfaceIndex, int mtu) throws Errno {
+        super(mtu, SLOTS);
+        this.mtu = mtu;
+        try {
+            set(PACKET_QDISC_BYPASS, 1);
+            Sockets.growSendBuffer(fd, SEND_BUFFER_BYTES);
+            map(PACKET_TX_RING);
+            bind(interfaceIndex, 0);
+        } catch (Errno e) {
+            close();
+            throw e;
+        }
+    }
+
+    public int mtu() {
+        return mtu;
+    }
+
+    public boolean hasSlot() {
+        return memory.getIntVolatile(slotOffsets[next]) == STATUS_AVAILABLE;
+    }
+
+    /** Copies a frame within the MTU, with up to two tags, to the free slot. */
+    public void stage(DirectBuffer buffer, int offset, int length) {
+        int slot = slotOffsets[next];
+        // As one long header the frame is copied once. Otherwise veth allocates a page for it and copies it there.
+        memory.putShort(slot + DATA_OFFSET + VnetHeader.HEADER_LENGTH_OFFSET, (short) length);
+        memory.putBytes(slot + DATA_OFFSET + VnetHeader.LENGTH, buffer, offset, length);
+        memory.putInt(slot + LENGTH_OFFSET, VnetHeader.LENGTH + length);
+        memory.putIntRelease(slot, STATUS_SEND_REQUEST);
+        next = after(next);
+        staged++;
+    }
+
+    /** Returns how many of the staged frames the kernel took, from the first. If not all, see {@link #error}. */
+    public int send() {
+        error = Math.max(0, -Libc.SEND.call(fd, 0, 0, MSG_DONTWAIT, 0));
+        int taken = 0;
+        for (; taken < staged && wasTaken(first); taken++) {
+            first = after(first);
+        }
+        for (int slot = first, left = staged - taken; left > 0; slot = after(slot), left--) {
+            memory.putIntRelease(slotOffsets[slot], STATUS_AVAILABLE);
+        }
+        next = first;
+        staged = 0;
+        return taken;
+    }
+
+    /** The error number of the last send, or 0. */
+    public int error() {
+        return error;
+    }
+
+    private boolean wasTaken(int slot) {
+        return (memory.getIntVolatile(slotOffsets[slot]) & (STATUS_SEND_REQUEST | STATUS_WRONG_FORMAT)) == 0;
+    }
+}

@@ -1,0 +1,309 @@
+package io.sluice.live.port;
+
+import io.sluice.codec.ethernet.Ethernet;
+import io.sluice.codec.ethernet.VlanTag;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FramePool;
+import io.sluice.live.config.PortSpec;
+import io.sluice.live.linux.Errno;
+import io.sluice.live.linux.NetDevice;
+import io.sluice.live.linux.PacketRing;
+import io.sluice.live.linux.ReceiveRing;
+import io.sluice.live.linux.TransmitRing;
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A network interface, through a packet ring each way. Opening and closing a ring blocks for tens of milliseconds, so
+ * after the start the watcher's thread does both, and the other ports carry on.
+ */
+final class InterfacePort extends Port {
+    /** Receive slots hold RoCE's longest frames; longer ones take a slower way, rather than making all slots large. */
+    private static final int MAX_SLOT_MTU = 4_200;
+
+    private static final int LEAST_SLOTS = 1_024;
+    private static final int USUAL_MTU = 1_500;
+
+    /** A full NIC queue and a frame that will never go give the same error. This long tells them apart. */
+    private static final long PATIENCE_NS = 1_000_000;
+
+    /** What the watcher found. {@code problem} is null while the link is up. */
+    private record View(
+            @Nullable ReceiveRing in,
+            @Nullable TransmitRing out,
+            @Nullable String problem) {}
+
+    private static final View MISSING = new View(null, null, "waiting for the interface to appear");
+
+    private final String name;
+    private final Offloads offloads = new Offloads(arrivals);
+    private final Frame[] staged = new Frame[Arrivals.BATCH];
+    private final Queue<PacketRing> retired = new ConcurrentLinkedQueue<>();
+
+    /** The watcher's latest. */
+    private View watched = MISSING;
+
+    private View view = MISSING;
+    private @Nullable ReceiveRing reading;
+    private @Nullable Readiness readiness;
+    private boolean sleepExpected = true;
+    private boolean woken;
+    private boolean refusing;
+    private long refusingSinceNs;
+
+    InterfacePort(PortContext context, PortSpec.Interface spec) {
+        super(context);
+        name = spec.name();
+    }
+
+    @Override
+    void open() throws IOException {
+        try {
+            watched = look();
+            if (watched.in == null) {
+                PacketRing.checkRights();
+            }
+        } catch (Errno e) {
+            throw e.isRefusal() ? new IOException("an interface needs CAP_NET_RAW; run as root, or grant it", e) : e;
+        }
+        adopt(watched);
+    }
+
+    @Override
+    Coverage coverage() {
+        return Coverage.ofQueue(view.in == null ? slots(USUAL_MTU) : view.in.slots(), context.reactionBytes());
+    }
+
+    @Override
+    boolean needsEpoll() {
+        return false;
+    }
+
+    @Override
+    void expectSleep(boolean expected) {
+        sleepExpected = expected;
+        if (readiness != null) {
+            readiness.enable(expected && reading != null);
+        }
+    }
+
+    @Override
+    void receive() {
+        ReceiveRing ring = reading;
+        if (ring == null) {
+            return;
+        }
+        if (woken && !ring.hasFrame()) {
+            ring.clearError();
+        }
+        woken = false;
+        long enough = arrivals.total() + Arrivals.BATCH;
+        for (int i = 0; i < Arrivals.BATCH && arrivals.total() < enough && ring.hasFrame(); i++) {
+            read(ring);
+        }
+    }
+
+    private void read(ReceiveRing ring) {
+        int length = ring.load();
+        if (length >= 0) {
+            offloads.addDescribed(ring.buffer(), ring.offset(), length, ring.tag());
+        } else {
+            count(length == ReceiveRing.TOO_LONG ? IoCounter.RX_DROP_TOO_LONG : IoCounter.RX_DROP_KERNEL, 1);
+        }
+        ring.release();
+    }
+
+    @Override
+    void transmit(long nowNs) {
+        TransmitRing ring = view.out;
+        while (ring != null && outbox.hasFrames()) {
+            if (!sendBatch(ring, outbox.control.isEmpty() ? outbox.data : outbox.control, nowNs)) {
+                return;
+            }
+        }
+    }
+
+    @Override
+    boolean mustRetry() {
+        return outbox.hasFrames();
+    }
+
+    /** Returns false if the kernel can take no more for now. */
+    private boolean sendBatch(TransmitRing ring, ArrayDeque<Frame> queue, long nowNs) {
+        int count = 0;
+        while (count < staged.length && !queue.isEmpty() && ring.hasSlot()) {
+            Frame frame = queue.remove();
+            if (fits(frame, ring.mtu())) {
+                ring.stage(frame.buffer(), frame.offset(), frame.length());
+                staged[count++] = frame;
+            } else {
+                drop(frame, IoCounter.TX_DROP_TOO_LONG);
+            }
+        }
+        if (count == 0) {
+            return queue.isEmpty();
+        }
+        int taken = ring.send();
+        for (int i = 0; i < taken; i++) {
+            release(staged[i]);
+        }
+        for (int i = count - 1; i >= taken; i--) {
+            queue.addFirst(staged[i]);
+        }
+        count(IoCounter.TX_PACKETS, taken);
+        refusing &= taken == 0;
+        return taken == count || giveUpOnFirst(queue, ring.error(), nowNs);
+    }
+
+    private boolean giveUpOnFirst(ArrayDeque<Frame> queue, int error, long nowNs) {
+        if (error == 0 || error == Errno.EAGAIN) {
+            return false;
+        }
+        if (error == Errno.ENETDOWN || error == Errno.ENXIO) {
+            while (!queue.isEmpty()) {
+                drop(queue.remove(), IoCounter.TX_DROP_LINK_DOWN);
+            }
+            return true;
+        }
+        if (!refusing) {
+            refusing = true;
+            refusingSinceNs = nowNs;
+        }
+        if (nowNs - refusingSinceNs < PATIENCE_NS) {
+            return false;
+        }
+        drop(queue.remove(), IoCounter.TX_DROP_REFUSED);
+        return true;
+    }
+
+    private static boolean fits(Frame frame, int mtu) {
+        int over = frame.length() - Ethernet.LENGTH - mtu;
+        return over <= 0
+                || (over <= VlanTag.LENGTH && isTag(frame, 0))
+                || (over <= 2 * VlanTag.LENGTH && isQinQ(frame));
+    }
+
+    private static boolean isQinQ(Frame frame) {
+        return isTag(frame, 0) && isTag(frame, 1);
+    }
+
+    private static boolean isTag(Frame frame, int index) {
+        int at = frame.offset() + Ethernet.ETHER_TYPE_OFFSET + index * VlanTag.LENGTH;
+        return VlanTag.isTag(frame.buffer().getChar(at, ByteOrder.BIG_ENDIAN));
+    }
+
+    @Override
+    void watch() {
+        closeRetired();
+        if (watched.in != null) {
+            count(IoCounter.RX_DROP_KERNEL, watched.in.takeDrops());
+        }
+        View next;
+        try {
+            next = look();
+        } catch (IOException e) {
+            next = new View(null, null, e.getMessage());
+        }
+        if (!next.equals(watched)) {
+            View found = next;
+            watched = found;
+            context.reactor().post(() -> adopt(found));
+        }
+    }
+
+    /** Opens new rings where the interface has been replaced, or its MTU changed. */
+    private View look() throws IOException {
+        NetDevice device = NetDevice.find(name);
+        if (device == null) {
+            return MISSING;
+        }
+        if (!device.ethernet()) {
+            throw new IOException(name + " is not an Ethernet interface");
+        }
+        int mtu = Math.min(device.mtu(), FramePool.MAX_FRAME_BYTES);
+        ReceiveRing in = watched.in;
+        TransmitRing out = watched.out;
+        boolean replaced = in == null || in.boundIndex() != device.index();
+        try {
+            if (in == null || replaced) {
+                in = new ReceiveRing(device.index(), Math.min(mtu, MAX_SLOT_MTU), slots(mtu));
+            }
+            if (out == null || replaced || out.mtu() != mtu) {
+                out = new TransmitRing(device.index(), mtu);
+            }
+        } catch (Errno e) {
+            if (in != null && !in.equals(watched.in)) {
+                in.close();
+            }
+            if (e.number() == Errno.ENODEV) {
+                return MISSING;
+            }
+            throw e;
+        }
+        String problem = device.up() ? "the interface has no carrier" : "the interface is down";
+        return new View(in, out, device.carrier() ? null : problem);
+    }
+
+    private int slots(int mtu) {
+        int most = PacketRing.slotsIn(context.ringLimitBytes(), Math.min(mtu, MAX_SLOT_MTU));
+        return (int) Math.min(most, Math.max(LEAST_SLOTS, Coverage.mostFramesIn(context.reactionBytes())));
+    }
+
+    /** While the link is down frames stay in the ring, because the first may come before the watcher sees it up. */
+    private void adopt(View next) {
+        boolean replaced = !Objects.equals(next.in, view.in);
+        if (reading != null && (replaced || next.problem != null) && !isFinished()) {
+            for (int i = 0; i < reading.slots() && reading.hasFrame(); i++) {
+                read(reading);
+            }
+            linkDown(next.problem == null ? "the interface was replaced" : next.problem);
+        }
+        if (replaced) {
+            replaceReceiveRing(next.in);
+        }
+        if (view.out != null && !view.out.equals(next.out)) {
+            retired.add(view.out);
+        }
+        view = next;
+        reading = next.problem == null ? next.in : null;
+        expectSleep(sleepExpected);
+        if (next.problem == null) {
+            linkUp();
+        } else {
+            linkDown(next.problem);
+        }
+    }
+
+    private void replaceReceiveRing(@Nullable ReceiveRing next) {
+        if (readiness != null) {
+            readiness.enable(false);
+        }
+        ReceiveRing old = view.in;
+        if (old != null) {
+            long unread = 0;
+            for (; unread < old.slots() && old.hasFrame(); unread++) {
+                old.release();
+            }
+            count(IoCounter.RX_DROP_KERNEL, unread + old.takeDrops());
+            retired.add(old);
+        }
+        readiness = next == null ? null : new Readiness(context.reactor(), next.fd(), () -> woken = true);
+    }
+
+    @Override
+    void close() {
+        adopt(MISSING);
+        closeRetired();
+    }
+
+    private void closeRetired() {
+        for (PacketRing ring = retired.poll(); ring != null; ring = retired.poll()) {
+            ring.close();
+        }
+    }
+}

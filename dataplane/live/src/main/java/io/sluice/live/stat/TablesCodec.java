@@ -1,0 +1,93 @@
+package io.sluice.live.stat;
+
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.IpPrefix;
+import io.sluice.engine.switching.SwitchTables;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * {@link SwitchTables} on the control socket: four lists, each a 32-bit count and then its entries' fields in order,
+ * as {@link DataOutput} writes them. Addresses are text.
+ */
+final class TablesCodec {
+    private TablesCodec() {}
+
+    private interface Writer<T> {
+        void write(T entry) throws IOException;
+    }
+
+    private interface Reader<T> {
+        T read() throws IOException;
+    }
+
+    static void write(DataOutput out, SwitchTables tables) throws IOException {
+        writeList(out, tables.addresses(), address -> {
+            out.writeInt(address.vlan());
+            out.writeLong(address.mac());
+            out.writeUTF(address.port());
+            out.writeLong(address.agePs());
+        });
+        writeList(out, tables.neighbours(), neighbour -> {
+            out.writeUTF(neighbour.address().toString());
+            out.writeLong(neighbour.mac());
+            out.writeUTF(neighbour.interfaceName());
+            out.writeUTF(neighbour.state());
+        });
+        writeList(out, tables.routes(), route -> {
+            out.writeUTF(route.prefix().toString());
+            writeList(out, route.via(), via -> out.writeUTF(via.toString()));
+            writeList(out, route.interfaceNames(), out::writeUTF);
+        });
+        writeList(out, tables.qps(), qp -> {
+            out.writeUTF(qp.port());
+            out.writeUTF(qp.source().toString());
+            out.writeUTF(qp.destination().toString());
+            out.writeInt(qp.sourceQp());
+            out.writeInt(qp.destinationQp());
+            out.writeLong(qp.rateBps());
+            out.writeLong(qp.queuedBytes());
+            out.writeLong(qp.cnps());
+        });
+    }
+
+    static SwitchTables read(DataInput in) throws IOException {
+        Reader<IpAddress> ip = () -> IpAddress.parse(in.readUTF());
+        return new SwitchTables(
+                readList(in, () -> new SwitchTables.Address(in.readInt(), in.readLong(), in.readUTF(), in.readLong())),
+                readList(in, () -> new SwitchTables.Neighbour(ip.read(), in.readLong(), in.readUTF(), in.readUTF())),
+                readList(
+                        in,
+                        () -> new SwitchTables.Route(
+                                IpPrefix.parse(in.readUTF()), readList(in, ip), readList(in, in::readUTF))),
+                readList(
+                        in,
+                        () -> new SwitchTables.Qp(
+                                in.readUTF(),
+                                ip.read(),
+                                ip.read(),
+                                in.readInt(),
+                                in.readInt(),
+                                in.readLong(),
+                                in.readLong(),
+                                in.readLong())));
+    }
+
+    private static <T> void writeList(DataOutput out, List<T> entries, Writer<T> writer) throws IOException {
+        out.writeInt(entries.size());
+        for (T entry : entries) {
+            writer.write(entry);
+        }
+    }
+
+    private static <T> List<T> readList(DataInput in, Reader<T> reader) throws IOException {
+        List<T> entries = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            entries.add(reader.read());
+        }
+        return entries;
+    }
+}
