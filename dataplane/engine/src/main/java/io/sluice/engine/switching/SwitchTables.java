@@ -13,7 +13,7 @@ public record SwitchTables(List<Address> addresses, List<Neighbour> neighbours, 
     /** A learned MAC address. */
     public record Address(int vlan, long mac, String port, long agePs) {}
 
-    /** An ARP or neighbour entry. Its state is {@code static}, {@code reachable}, {@code stale} or {@code incomplete}. */
+    /** An ARP or neighbour entry. Its state is static, reachable, stale, incomplete, failed or unasked. */
     public record Neighbour(IpAddress address, long mac, String interfaceName, String state) {}
 
     /** A route; {@code via} is empty for an interface's own subnet. */
