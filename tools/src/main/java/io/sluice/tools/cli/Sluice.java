@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "sluice",
         description = "A lossless software switch for RoCEv2 and Ultra Ethernet.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {SwitchCommand.class, StatCommand.class})
+        subcommands = {DemoCommand.class, SwitchCommand.class, StatCommand.class})
 public final class Sluice {
     @Option(
             names = {"-h", "--help"},

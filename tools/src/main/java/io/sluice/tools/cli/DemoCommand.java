@@ -1,0 +1,91 @@
+package io.sluice.tools.cli;
+
+import io.sluice.tools.demo.Incast;
+import io.sluice.tools.demo.Outcome;
+import io.sluice.tools.demo.Recording;
+import io.sluice.tools.demo.Scheme;
+import io.sluice.tools.report.DemoReport;
+import io.sluice.tools.text.Json;
+import io.sluice.tools.text.Quantity;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code sluice demo}. */
+@Command(
+        name = "demo",
+        description = {
+            "Send an incast through a live switch in five ways, and compare them.",
+            "It needs no root, uses only loopback, and leaves sluice-demo.pcapng."
+        })
+final class DemoCommand implements Runnable {
+    private static final Duration RUN_LENGTH = Duration.ofMillis(1_800);
+
+    @Spec
+    CommandSpec spec;
+
+    @Option(names = "--json", description = "Print the results as JSON.")
+    boolean json;
+
+    @Override
+    public void run() {
+        PrintWriter err = spec.commandLine().getErr();
+        err.println(Incast.SENDERS + " senders write to 1 receiver through a live switch, on UDP links of "
+                + Quantity.RATE.exact(Incast.RATE_BPS) + " over loopback.");
+        Recording recording = new Recording();
+        List<Outcome> runs = new ArrayList<>();
+        for (Scheme scheme : Scheme.values()) {
+            err.println("  run " + (runs.size() + 1) + " of " + Scheme.values().length + ": " + scheme.title());
+            runs.add(Incast.run(scheme, RUN_LENGTH, recording));
+        }
+        err.println();
+        DemoReport report = DemoReport.of(runs, save(recording));
+        Sluice.print(spec.commandLine().getOut(), json ? Json.indented(report) + "\n" : report.text());
+    }
+
+    /** In the working directory or, if that fails, the temporary one. */
+    private static Path save(Recording recording) {
+        try {
+            return save(recording, Path.of(""));
+        } catch (IOException _) {
+            Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+            try {
+                return save(recording, temporary);
+            } catch (IOException e) {
+                throw new CommandException(
+                        "cannot write the capture here or in " + temporary + ": " + e.getMessage(), e);
+            }
+        }
+    }
+
+    /** Takes the first name that is free, and leaves the file whole or not at all. */
+    private static Path save(Recording recording, Path folder) throws IOException {
+        for (int number = 1; ; number++) {
+            Path file = folder.resolve("sluice-demo" + (number == 1 ? "" : "-" + number) + ".pcapng");
+            OutputStream stream;
+            try {
+                stream = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
+            } catch (FileAlreadyExistsException _) {
+                continue;
+            }
+            try (stream) {
+                recording.write(stream);
+                return file.toAbsolutePath();
+            } catch (IOException e) {
+                Files.deleteIfExists(file);
+                throw e;
+            }
+        }
+    }
+}
