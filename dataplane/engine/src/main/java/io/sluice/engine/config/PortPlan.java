@@ -69,6 +69,11 @@ public final class PortPlan {
         return Math.max(LEAST_FRAME_BYTES, frameBytes);
     }
 
+    /** The bytes that a frame takes of a link's rate. */
+    public static int wireBytes(int frameBytes) {
+        return padded(frameBytes) + FRAMING_BYTES;
+    }
+
     /** How long one pause frame can hold the peer. */
     public long longestPausePs() {
         return Quanta.durationPs(Quanta.MOST, port.nominalRateBps());

@@ -203,7 +203,7 @@ public final class Transmitter {
     private boolean depart(long nowPs, Frame frame) {
         int length = frame.wireLength();
         if (wire != null) {
-            wire.send(nowPs, PortPlan.padded(length) + PortPlan.FRAMING_BYTES);
+            wire.send(nowPs, PortPlan.wireBytes(length));
         }
         if (departures != null && !departures.onDeparture(nowPs, frame)) {
             return false;

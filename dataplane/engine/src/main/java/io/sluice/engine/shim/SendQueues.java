@@ -153,7 +153,7 @@ final class SendQueues {
         }
         heldFrames--;
         heldBytes -= frame.wireLength();
-        int wireBytes = PortPlan.padded(frame.wireLength()) + PortPlan.FRAMING_BYTES;
+        int wireBytes = PortPlan.wireBytes(frame.wireLength());
         if (line != null) {
             line.send(nowPs, wireBytes);
         }

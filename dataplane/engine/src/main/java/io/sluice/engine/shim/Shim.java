@@ -192,13 +192,13 @@ public final class Shim {
         if (flow == null || flow.sourceQp() < 0) {
             counters.add(PortCounter.NP_CNP_UNPAIRED, 1);
         } else if (!flow.cnpDue.isSet()) {
-            cnps.note(marked, flow.replyTo);
+            cnps.address(flow, marked);
             flow.cnpDue.set(flow.notification.cnpDuePs(nowPs));
         }
     }
 
     private void sendCnp(long nowPs, ShimFlow flow) {
-        Frame cnp = flow.sourceQp() < 0 ? null : cnps.make(flow.replyTo, flow.sourceQp());
+        Frame cnp = flow.sourceQp() < 0 ? null : cnps.make(flow);
         if (cnp != null) {
             flow.notification.onCnpSent(nowPs);
             onCnpMade.accept(nowPs, cnp);

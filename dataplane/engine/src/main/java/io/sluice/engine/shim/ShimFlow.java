@@ -1,5 +1,6 @@
 package io.sluice.engine.shim;
 
+import io.sluice.codec.frame.Envelope;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.dcqcn.NotificationPoint;
 import io.sluice.congestion.dcqcn.ReactionPoint;
@@ -32,7 +33,9 @@ final class ShimFlow extends Flow {
     long cnps;
 
     /** From the last marked frame, for addressing the CNP. */
-    final CnpMaker.Address replyTo = new CnpMaker.Address();
+    final Envelope replyTo = new Envelope();
+
+    int partitionKey;
 
     ShimFlow(DcqcnParameters parameters, long lineRateBps, Timers timers, Action onPaced, Action onCnpDue) {
         reaction = new ReactionPoint(parameters, lineRateBps);

@@ -1,0 +1,115 @@
+package io.sluice.engine.switching;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.codec.roce.Opcode;
+import io.sluice.engine.Decision;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.frame.Frame;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What must hold for any configuration and any traffic. A failure names its seed. */
+class SwitchPropertiesTest {
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("seeds", 100));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void framesAreConservedAtEveryStepEvenAmongGarbage(long seed) {
+        var run = new RandomRun(seed, true);
+        try (var rig = new Rig(run.config, 20)) {
+            for (var input : run.inputs) {
+                apply(rig, input, new SplittableRandom(seed));
+                rig.assertConserved();
+            }
+            assertThat(rig.total(PortCounter.TX_PACKETS))
+                    .isEqualTo(rig.sent.size())
+                    .isPositive();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aFlowIsNeverReordered(long seed) {
+        var run = new RandomRun(seed, false);
+        try (var rig = new Rig(run.config, 20)) {
+            run.inputs.forEach(input -> apply(rig, input, new SplittableRandom(seed)));
+
+            // A flood gives each port its own copy. A routed flow has one order, whichever paths it took.
+            boolean routed = !run.config.router().interfaces().isEmpty();
+            int mirror =
+                    run.config.mirrors().isEmpty() ? -1 : run.config.ports().size() - 1;
+            var flows = rig.sent.stream()
+                    .filter(each -> each.port() != mirror
+                            && each.packet().isRoce()
+                            && each.packet().bth().opcode() == Opcode.WRITE_MIDDLE)
+                    .collect(Collectors.groupingBy(
+                            each -> List.of(
+                                    routed ? 0 : each.port(), each.packet().qp()),
+                            Collectors.mapping(each -> each.packet().psn(), Collectors.toList())));
+            flows.values().forEach(psns -> assertThat(psns).isSorted().doesNotHaveDuplicates());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void batchesAndTicksChangeNoDecision(long seed) {
+        var run = new RandomRun(seed, seed % 2 == 0);
+        try (var plain = new Rig(run.config, 20);
+                var cut = new Rig(run.config, 20)) {
+            var random = new SplittableRandom(~seed);
+            for (var input : run.inputs) {
+                plain.nowPs = input.atPs();
+                input.packets().forEach(packet -> plain.receive(input.port(), packet));
+                if (input.other() != null) {
+                    input.other().accept(plain.engine);
+                }
+                while (random.nextBoolean()) {
+                    cut.after(random.nextLong(input.atPs() - cut.nowPs + 1));
+                    cut.engine.tables();
+                    cut.engine.counters(input.port());
+                }
+                apply(cut, input, random);
+            }
+            assertThat(cut.decisions).isEqualTo(plain.decisions).isNotEmpty();
+            assertThat(cut.sent).isEqualTo(plain.sent);
+        }
+    }
+
+    /** Otherwise the properties above could hold because nothing happened. */
+    @Test
+    void theRandomRunsReachEveryDecision() {
+        var seen = EnumSet.noneOf(Decision.class);
+        for (long seed = 0; seed < 30; seed++) {
+            var run = new RandomRun(seed, false);
+            try (var rig = new Rig(run.config, 20)) {
+                run.inputs.forEach(input -> apply(rig, input, new SplittableRandom(0)));
+                rig.decisions.forEach(each -> seen.add(each.decision()));
+            }
+        }
+        assertThat(seen).containsExactly(Decision.values());
+    }
+
+    private static void apply(Rig rig, RandomRun.Input input, SplittableRandom random) {
+        rig.nowPs = input.atPs();
+        if (input.other() != null) {
+            input.other().accept(rig.engine);
+        }
+        for (int from = 0; from < input.packets().size(); ) {
+            int count = random.nextInt(1, input.packets().size() - from + 1);
+            Frame[] batch = input.packets().subList(from, from + count).stream()
+                    .map(rig::frameOf)
+                    .toArray(Frame[]::new);
+            rig.engine.onFrames(rig.nowPs, input.port(), batch, count);
+            from += count;
+        }
+    }
+}

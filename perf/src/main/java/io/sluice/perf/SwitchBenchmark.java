@@ -1,0 +1,122 @@
+package io.sluice.perf;
+
+import io.sluice.codec.ethernet.Ethernet;
+import io.sluice.codec.ethernet.MacControl;
+import io.sluice.congestion.time.Pacer;
+import io.sluice.engine.Decisions;
+import io.sluice.engine.Engine;
+import io.sluice.engine.Links;
+import io.sluice.engine.config.PortPlan;
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.counter.PriorityCounter;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.SlabPool;
+import io.sluice.engine.switching.Switch;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/**
+ * The whole switch engine on the {@link Traffic}, in virtual time. One operation is one frame: copied into the pool,
+ * parsed, its ICRC checked, routed, admitted, queued, shaped, perhaps marked, and released. Every sender offers 80% of
+ * its link and obeys PFC.
+ */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+public class SwitchBenchmark implements Links {
+    private static final int LOSSLESS = 3;
+    private static final int QUANTA_OFFSET = Ethernet.LENGTH + MacControl.QUANTA_OFFSET + LOSSLESS * Short.BYTES;
+
+    @Param({"78", "1098"})
+    public int frameBytes;
+
+    private final SlabPool pool = new SlabPool(1L << 30);
+    private final SwitchConfig config = Traffic.config();
+    private final Switch engine = new Switch(config, pool, this, Decisions.IGNORE, 0);
+    private final boolean[] paused = new boolean[Traffic.PORTS];
+    private UnsafeBuffer frames = new UnsafeBuffer();
+    private long stepPs;
+    private long nowPs;
+    private int turn;
+
+    @Setup
+    public void start() {
+        frames = Traffic.frames(config.mac(), frameBytes);
+        stepPs = Pacer.durationPs(PortPlan.wireBytes(frameBytes), Traffic.RATE_BPS * 8 / 10) / Traffic.PORTS;
+        for (int port = 0; port < Traffic.PORTS; port++) {
+            engine.onLink(nowPs, port, true);
+            engine.onRoom(nowPs, port, Engine.UNLIMITED_ROOM);
+        }
+    }
+
+    @Benchmark
+    public void frame() {
+        int flow = nextFlow();
+        Frame frame = Objects.requireNonNull(pool.allocate(frameBytes));
+        frame.buffer().putBytes(frame.offset(), frames, flow * frameBytes, frameBytes);
+        engine.onFrame(nowPs, flow % Traffic.PORTS, frame);
+    }
+
+    /** Refuses a result if the switch was not congested in the way described, or lost a frame. */
+    @TearDown(Level.Trial)
+    public void check() {
+        long frameCount = 0;
+        long marks = 0;
+        long pauses = 0;
+        long faults = 0;
+        for (int port = 0; port < Traffic.PORTS; port++) {
+            PortCounters counters = engine.counters(port);
+            frameCount += counters.get(PortCounter.RX_ROUTED);
+            marks += counters.get(PriorityCounter.TX_ECN_MARKED, LOSSLESS);
+            pauses += counters.get(PriorityCounter.TX_PAUSE, LOSSLESS);
+            faults += counters.drops() + counters.get(PortCounter.RX_ICRC_ENCAPSULATED);
+        }
+        String summary = frameCount + " routed, " + marks + " marked, " + pauses + " pauses, " + faults
+                + " lost or bad, " + pool.inUse() + " queued";
+        if (marks == 0 || pauses == 0 || faults != 0) {
+            throw new IllegalStateException(summary);
+        }
+        System.out.println(summary);
+    }
+
+    @Override
+    public void transmit(long atPs, int port, Frame frame) {
+        pool.release(frame);
+    }
+
+    @Override
+    public void transmitControl(long atPs, int port, Frame frame) {
+        paused[port] = frame.buffer().getShort(frame.offset() + QUANTA_OFFSET) != 0;
+        pool.release(frame);
+    }
+
+    @Override
+    public void signal(long atPs, int port, long signal) {}
+
+    /** Moves time on to the next sender that is not paused. */
+    private int nextFlow() {
+        for (int idle = 0; ; idle++) {
+            nowPs += stepPs;
+            turn = (turn + 1) % (Traffic.PORTS * Traffic.FLOWS_PER_PORT);
+            if (!paused[turn % Traffic.PORTS]) {
+                return turn;
+            }
+            if (idle >= Traffic.PORTS) {
+                engine.onTick(nowPs);
+            }
+        }
+    }
+}
