@@ -36,7 +36,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-public class SwitchBenchmark implements Links {
+public class SwitchBenchmark {
     private static final int LOSSLESS = 3;
     private static final int QUANTA_OFFSET = Ethernet.LENGTH + MacControl.QUANTA_OFFSET + LOSSLESS * Short.BYTES;
 
@@ -45,12 +45,31 @@ public class SwitchBenchmark implements Links {
 
     private final SlabPool pool = new SlabPool(1L << 30);
     private final SwitchConfig config = Traffic.config();
-    private final Switch engine = new Switch(config, pool, this, Decisions.IGNORE, 0);
+    @SuppressWarnings("this-escape") // JMH needs a class that it can extend.
+    private final Switch engine = new Switch(config, pool, new Senders(), Decisions.IGNORE, 0);
     private final boolean[] paused = new boolean[Traffic.PORTS];
     private UnsafeBuffer frames = new UnsafeBuffer();
     private long stepPs;
     private long nowPs;
     private int turn;
+
+    /** The far ends of the links, which note pauses and discard the rest. */
+    private final class Senders implements Links {
+    @Override
+    public void transmit(long atPs, int port, Frame frame) {
+        pool.release(frame);
+    }
+
+    @Override
+    public void transmitControl(long atPs, int port, Frame frame) {
+        paused[port] = frame.buffer().getShort(frame.offset() + QUANTA_OFFSET) != 0;
+        pool.release(frame);
+    }
+
+    @Override
+    public void signal(long atPs, int port, long signal) {}
+
+}
 
     @Setup
     public void start() {
@@ -91,20 +110,6 @@ public class SwitchBenchmark implements Links {
         }
         System.out.println(summary);
     }
-
-    @Override
-    public void transmit(long atPs, int port, Frame frame) {
-        pool.release(frame);
-    }
-
-    @Override
-    public void transmitControl(long atPs, int port, Frame frame) {
-        paused[port] = frame.buffer().getShort(frame.offset() + QUANTA_OFFSET) != 0;
-        pool.release(frame);
-    }
-
-    @Override
-    public void signal(long atPs, int port, long signal) {}
 
     /** Moves time on to the next sender that is not paused. */
     private int nextFlow() {

@@ -7,6 +7,7 @@ import io.sluice.congestion.time.Picos;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("ConstantOverflow") // The clock is meant to wrap.
 class DcqcnTest {
     private static final long LINE_BPS = 40_000_000_000L;
     private static final long US = Picos.MICROSECOND;

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SuppressWarnings("ConstantOverflow") // The clock is meant to wrap.
 class PacerTest {
     @ParameterizedTest
     @ValueSource(longs = {100_000, 3_000_000_001L, 56_000_000_000L, 1_600_000_000_000L, 1_599_999_999_999L})

@@ -42,7 +42,9 @@ public final class PortPlan {
 
     /** The headroom that each lossless priority needs to lose nothing; under credits, to keep the link busy. */
     public long neededHeadroomBytes() {
-        return Headroom.bytes(port.nominalRateBps(), loopPs(), port.maxFrameBytes() + FRAMING_BYTES);
+        long bytes = Headroom.bytes(port.nominalRateBps(), loopPs(), port.maxFrameBytes() + FRAMING_BYTES);
+        // Credits are rounded up for each frame, and returned an eighth of the buffer at a time.
+        return port.flowControl() == PortConfig.FlowControl.CREDITS ? bytes * 3 / 2 : bytes;
     }
 
     /** The headroom that each lossless priority has. */

@@ -40,7 +40,7 @@ final class NextHops {
     /** Null if every link is down. */
     @Nullable
     Neighbour pick(long nowPs, int flowHash) {
-        int bucket = (int) (Integer.toUnsignedLong(flowHash) * detours.length >>> Integer.SIZE);
+        int bucket = (int) ((Integer.toUnsignedLong(flowHash) * detours.length) >>> Integer.SIZE);
         Neighbour home = gateways[bucket / BUCKETS_PER_GATEWAY];
         return detours[bucket] == 0 && ports.isUp(home.at()) ? home : pickDetour(nowPs, bucket);
     }

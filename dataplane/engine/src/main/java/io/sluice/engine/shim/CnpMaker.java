@@ -32,7 +32,7 @@ final class CnpMaker {
     /** Notes the way back to a marked frame's sender, because its CNP may be due only after the frame has gone. */
     void address(ShimFlow flow, Frame marked) {
         Envelope back = flow.replyTo
-                .macs(Fields.destinationMac(marked), Fields.sourceMac(marked))
+                .macs(/* source= */ Fields.destinationMac(marked), /* destination= */ Fields.sourceMac(marked))
                 .trafficClass(TrafficClass.of(qos.cnpDscp(), TrafficClass.ECT_0))
                 .sourcePort(Fields.ports(marked) >>> Short.SIZE)
                 .untagged();

@@ -171,7 +171,7 @@ public final class Shim {
             counters.add(PortCounter.SHIM_TABLE_FULL, 1);
             crowded = true;
         }
-        sweep.setNoLaterThan(nowPs + (crowded ? CROWDED_IDLE_PS : IDLE_PS));
+        sweep.setNoLaterThan(nowPs + idlePs());
         return flow;
     }
 
@@ -209,10 +209,14 @@ public final class Shim {
     }
 
     private void sweep(long nowPs) {
-        connections.forgetIdle(nowPs - (crowded ? CROWDED_IDLE_PS : IDLE_PS));
-        crowded = false;
+        connections.forgetIdle(nowPs - idlePs());
+        crowded = connections.size() == context.switchConfig().limits().shimQps();
         if (connections.size() > 0) {
-            sweep.set(nowPs + IDLE_PS);
+            sweep.set(nowPs + idlePs());
         }
+    }
+
+    private long idlePs() {
+        return crowded ? CROWDED_IDLE_PS : IDLE_PS;
     }
 }

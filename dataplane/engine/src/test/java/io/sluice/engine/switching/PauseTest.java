@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@SuppressWarnings("ConstantOverflow") // The clock is meant to wrap.
 class PauseTest {
     /** At the 10 Gbit/s that a port without a rate counts as. */
     private static final long QUANTUM_PS = 51_200;
