@@ -45,8 +45,10 @@ public class SwitchBenchmark {
 
     private final SlabPool pool = new SlabPool(1L << 30);
     private final SwitchConfig config = Traffic.config();
+
     @SuppressWarnings("this-escape") // JMH needs a class that it can extend.
     private final Switch engine = new Switch(config, pool, new Senders(), Decisions.IGNORE, 0);
+
     private final boolean[] paused = new boolean[Traffic.PORTS];
     private UnsafeBuffer frames = new UnsafeBuffer();
     private long stepPs;
@@ -55,21 +57,20 @@ public class SwitchBenchmark {
 
     /** The far ends of the links, which note pauses and discard the rest. */
     private final class Senders implements Links {
-    @Override
-    public void transmit(long atPs, int port, Frame frame) {
-        pool.release(frame);
+        @Override
+        public void transmit(long atPs, int port, Frame frame) {
+            pool.release(frame);
+        }
+
+        @Override
+        public void transmitControl(long atPs, int port, Frame frame) {
+            paused[port] = frame.buffer().getShort(frame.offset() + QUANTA_OFFSET) != 0;
+            pool.release(frame);
+        }
+
+        @Override
+        public void signal(long atPs, int port, long signal) {}
     }
-
-    @Override
-    public void transmitControl(long atPs, int port, Frame frame) {
-        paused[port] = frame.buffer().getShort(frame.offset() + QUANTA_OFFSET) != 0;
-        pool.release(frame);
-    }
-
-    @Override
-    public void signal(long atPs, int port, long signal) {}
-
-}
 
     @Setup
     public void start() {
