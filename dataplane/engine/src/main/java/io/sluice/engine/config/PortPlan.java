@@ -92,8 +92,9 @@ public final class PortPlan {
     }
 
     /**
-     * The switch's DCQCN parameters. By default they are the paper's in the time scale of the slowest port. All shims
-     * use the same, because a sender's timers must outlast the receiver's CNP interval.
+     * The switch's DCQCN parameters. By default they are the paper's in the time scale of the slowest port; all shims
+     * use the same, because a sender's timers must outlast the receiver's CNP interval. In that scale the paper's own
+     * gains would leave a link half idle for many seconds, so they are raised.
      */
     public static DcqcnParameters dcqcn(SwitchConfig config) {
         DcqcnParameters given = config.dcqcn();
@@ -108,6 +109,10 @@ public final class PortPlan {
         double timeFactor =
                 (double) Pacer.durationPs(slowest.bdpBytes(), rateBps) / DcqcnParameters.PAPER.cnpIntervalPs();
         return DcqcnParameters.PAPER
+                .withG(1.0 / 16)
+                .withInitialAlpha(0.5)
+                .withAdditiveIncreaseBps(DcqcnParameters.PAPER_RATE_BPS / 100)
+                .withHyperIncreaseBps(DcqcnParameters.PAPER_RATE_BPS / 20)
                 .scaled((double) rateBps / DcqcnParameters.PAPER_RATE_BPS, timeFactor)
                 .withMinRateBps(Math.max(1_000, rateBps / 400));
     }
