@@ -17,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -30,7 +31,10 @@ import picocli.CommandLine.Spec;
             "It needs no root, uses only loopback, and leaves sluice-demo.pcapng."
         })
 final class DemoCommand implements Runnable {
-    private static final Duration RUN_LENGTH = Duration.ofMillis(1_800);
+    // A busy machine is slow to start each run, so it gets shorter ones.
+    private static final long BUDGET_MS = 11_000;
+    private static final long SHORTEST_RUN_MS = 1_000;
+    private static final long LONGEST_RUN_MS = 1_800;
 
     @Spec
     CommandSpec spec;
@@ -45,9 +49,12 @@ final class DemoCommand implements Runnable {
                 + Quantity.RATE.exact(Incast.RATE_BPS) + " over loopback.");
         Recording recording = new Recording();
         List<Outcome> runs = new ArrayList<>();
+        long startNs = System.nanoTime();
         for (Scheme scheme : Scheme.values()) {
             err.println("  run " + (runs.size() + 1) + " of " + Scheme.values().length + ": " + scheme.title());
-            runs.add(Incast.run(scheme, RUN_LENGTH, recording));
+            long leftMs = BUDGET_MS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNs);
+            long runMs = Math.clamp(leftMs / (Scheme.values().length - runs.size()), SHORTEST_RUN_MS, LONGEST_RUN_MS);
+            runs.add(Incast.run(scheme, Duration.ofMillis(runMs), recording));
         }
         err.println();
         DemoReport report = DemoReport.of(runs, save(recording));

@@ -94,8 +94,8 @@ final class StatCommand implements Runnable {
     /** Ends quietly when the reader goes away or the switch stops. */
     private void watch(RunDirectory directory, String chosen) {
         PrintWriter out = spec.commandLine().getOut();
-        Console console = System.console();
-        String between = json ? "" : console != null && console.isTerminal() ? CLEAR_SCREEN : "\n";
+
+        String between = json ? "" : isTerminal() ? CLEAR_SCREEN : "\n";
         CompletableFuture<Boolean> stop = StopSignals.install();
         CounterSnapshot earlier = null;
         do {
@@ -113,6 +113,12 @@ final class StatCommand implements Runnable {
         } while (!out.checkError()
                 && earlier.state() == CounterSnapshot.State.RUNNING
                 && !stop.copy().completeOnTimeout(false, 1, TimeUnit.SECONDS).join());
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
+    private static boolean isTerminal() {
+        Console console = System.console();
+        return console != null && console.isTerminal();
     }
 
     private String report(RunDirectory directory, CounterSnapshot now, @Nullable CounterSnapshot earlier) {

@@ -134,7 +134,7 @@ final class DcqcnSection {
                     case NVIDIA -> DcqcnParameters.NVIDIA;
                 });
         QosConfig qos = config.qos();
-        return config.withDcqcn(given.equals(auto) ? null : given)
+        return (given.equals(auto) ? config : config.withDcqcn(given))
                 .withQos(qos.withCnpDscp(fields.get(CNP_DSCP, qos.cnpDscp()))
                         .withCnpPcp(fields.get(CNP_PCP, qos.cnpPcp())));
     }

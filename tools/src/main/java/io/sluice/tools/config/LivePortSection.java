@@ -32,7 +32,7 @@ final class LivePortSection {
 
     private static final Section OWN_KEYS = new Section("port");
     private static final Key<PortSpec> SPEC = OWN_KEYS.key(
-            "port", Words.text("a port spec", PortSpec::parse), Key.REQUIRED, "What the port is attached to.");
+            "port", Words.text("a port spec", LivePortSection::parse), Key.REQUIRED, "What the port is attached to.");
     private static final Key<String> NAME = OWN_KEYS.key(
             "name",
             Words.text("a name", LivePortSection::name),
@@ -136,6 +136,17 @@ final class LivePortSection {
         parts.add(text.substring(start).strip());
         parts.subList(1, parts.size()).removeIf(String::isEmpty);
         return parts;
+    }
+
+    /** In {@code [eth1,shim]} YAML makes the option an item, which would pass for an interface that is missing. */
+    private static PortSpec parse(String text) {
+        boolean isFlag = KEYS.keys().stream()
+                .anyMatch(key -> key.type().equals(Words.FLAG) && key.name().equals(Node.Mapping.normal(text)));
+        if (isFlag || text.matches("[\\w.-]+ *=.*")) {
+            throw new IllegalArgumentException(Printable.quote(text) + " is an option, not a port; put it after a"
+                    + " spec and a comma, and inside brackets quote the two: [\"eth1,shim\"]");
+        }
+        return PortSpec.parse(text);
     }
 
     private static String name(String text) {

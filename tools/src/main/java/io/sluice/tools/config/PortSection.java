@@ -105,6 +105,7 @@ final class PortSection {
     }
 
     /** A port that does not bridge. It refuses VLAN settings of its own, and passes over the defaults'. */
+    @SuppressWarnings("NullAway") // The generated with-methods lack their @Nullable.
     static PortConfig unbridged(PortConfig port, Fields own, String why) {
         for (Key<?> key : List.of(VLAN, VLANS)) {
             if (own.has(key)) {

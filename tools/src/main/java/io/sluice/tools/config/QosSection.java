@@ -36,7 +36,13 @@ final class QosSection {
                     priority,
                     PrioritySection.read(given.getValue(), qos.priorities().get(priority)));
         }
-        return TrimSection.read(fields.inner(TRIM), qos);
+        return new QosConfig(
+                qos.dscpToPriority(),
+                qos.pcpToPriority(),
+                qos.priorities(),
+                TrimSection.read(fields.inner(TRIM), qos),
+                qos.cnpDscp(),
+                qos.cnpPcp());
     }
 
     static void checkThresholds(Fields fields, SwitchConfig config, int port) {

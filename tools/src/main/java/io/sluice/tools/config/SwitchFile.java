@@ -91,11 +91,11 @@ public final class SwitchFile {
                     result.config().ports().get(i), result.ports().get(i));
         }
         LiveConfig live = LiveConfig.forSwitch(result.config(), specs)
-                .withName(fields.find(NAME).orElse(null))
                 .withThreading(fields.get(THREADS, Optional.empty()).orElseGet(Threading::forThisMachine))
                 .withSlowdown(fields.get(SLOWDOWN, 1L))
                 .withCaptures(result.captures());
-        return new Settings(result.config(), live);
+        return new Settings(
+                result.config(), fields.find(NAME).map(live::withName).orElse(live));
     }
 
     private static Node.Mapping topLevel(@Nullable Path file) {

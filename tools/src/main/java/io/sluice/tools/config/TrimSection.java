@@ -11,6 +11,7 @@ import io.sluice.tools.config.tree.Place;
 import io.sluice.tools.text.Quantity;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** {@code qos.trim}. */
 final class TrimSection {
@@ -34,10 +35,10 @@ final class TrimSection {
 
     private TrimSection() {}
 
-    /** Adds trimming to settings that are otherwise complete. */
-    static QosConfig read(Fields fields, QosConfig qos) {
+    /** The trimming for settings that are otherwise complete; null for none. */
+    static @Nullable TrimConfig read(Fields fields, QosConfig qos) {
         if (!fields.get(ENABLED, qos.trim() != null || !fields.isEmpty())) {
-            return qos.withTrim(null);
+            return null;
         }
         TrimConfig base = Objects.requireNonNullElse(qos.trim(), TrimConfig.DEFAULT);
         TrimConfig trim = new TrimConfig(
@@ -47,7 +48,7 @@ final class TrimSection {
                 fields.get(KEEP, (long) base.keepBytes()).intValue());
         checkTarget(trim, trim.trimmedDscp(), qos, fields.place(fields.has(TRIMMED_DSCP) ? TRIMMED_DSCP : DSCP));
         checkTarget(trim, trim.lastHopDscp(), qos, fields.place(fields.has(LAST_HOP_DSCP) ? LAST_HOP_DSCP : DSCP));
-        return qos.withTrim(trim);
+        return trim;
     }
 
     private static void checkTarget(TrimConfig trim, int dscp, QosConfig qos, Place place) {

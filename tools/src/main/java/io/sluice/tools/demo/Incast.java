@@ -3,6 +3,7 @@ package io.sluice.tools.demo;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.config.PriorityConfig;
+import io.sluice.engine.config.QosConfig;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PriorityCounter;
@@ -110,11 +111,14 @@ public final class Incast implements AutoCloseable {
                 .withShim(scheme == Scheme.DCQCN);
         // A NIC neither marks nor trims, and has room for all that is on its way to it.
         List<PriorityConfig> priorities = config.qos().priorities().stream()
-                .map(priority -> priority.withEcn(null).withLimit(PriorityConfig.LOSSY.limit()))
+                .map(priority ->
+                        PriorityConfig.LOSSY.withLossless(priority.lossless()).withWeight(priority.weight()))
                 .toList();
         SwitchConfig nic = config.withPorts(List.of(link, inner))
                 .withMac(Flow.mac(host))
-                .withQos(config.qos().withPriorities(priorities).withTrim(null))
+                .withQos(QosConfig.PLAIN
+                        .withDscpToPriority(config.qos().dscpToPriority())
+                        .withPriorities(priorities))
                 .withDcqcn(PortPlan.dcqcn(config).withMaxRateBps(RATE_BPS));
         PortSpec spec = new PortSpec.UdpLink(
                 new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),

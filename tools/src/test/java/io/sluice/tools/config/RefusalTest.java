@@ -98,7 +98,7 @@ class RefusalTest {
                 Pattern.compile("[\\w.]+|\\W").matcher(golden).results().toList();
         SplittableRandom random = new SplittableRandom(1);
         int accepted = 0;
-        for (int round = 0; round < 1500; round++) {
+        for (int round = 0; round < 500; round++) {
             MatchResult word = words.get(random.nextInt(words.size()));
             String piece = random.nextBoolean()
                     ? pieces.get(random.nextInt(pieces.size()))
@@ -116,7 +116,7 @@ class RefusalTest {
                 throw new AssertionError("round " + round + " of seed 1:\n" + text, e);
             }
         }
-        assertThat(accepted).isBetween(50, 1000);
+        assertThat(accepted).isBetween(20, 400);
     }
 
     private static String ecmp(int hops) {

@@ -157,6 +157,8 @@ public final class YamlReader {
         String advice;
         if (problem.contains("alias")) {
             advice = "define it first, with &name";
+        } else if (problem.contains("cannot start any token")) {
+            advice = "remove it, or quote the value";
         } else if (unfinished) {
             advice = "look for a missing ': ', bracket or quote";
         } else {
