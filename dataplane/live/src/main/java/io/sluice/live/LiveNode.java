@@ -108,6 +108,14 @@ public final class LiveNode<E extends Engine> implements AutoCloseable {
         }
     }
 
+    /** The same, for an action without a result. */
+    public void run(Consumer<E> action) {
+        call((engine, nowPs) -> {
+            action.accept(engine);
+            return engine;
+        });
+    }
+
     /** The address that a UDP port of any kind is bound to, which tells what a port of 0 became. */
     public InetSocketAddress localAddress(int port) {
         InetSocketAddress address = opened.get(port).localAddress();

@@ -73,6 +73,7 @@ public final class LiveSwitch implements Controls, AutoCloseable {
     public static LiveSwitch start(SwitchConfig config, LiveConfig live, Decisions decisions) {
         LiveSwitch started = new LiveSwitch(config, live, decisions);
         if (started.publication != null) {
+            started.node.run(started::publish);
             started.publication.serve(started);
         }
         return started;
@@ -107,10 +108,9 @@ public final class LiveSwitch implements Controls, AutoCloseable {
 
     @Override
     public void clearCounters() {
-        node.call((engine, nowPs) -> {
+        node.run(engine -> {
             counters.clear(engine);
             publish(engine);
-            return engine;
         });
     }
 

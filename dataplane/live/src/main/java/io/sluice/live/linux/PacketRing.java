@@ -9,6 +9,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 public abstract sealed class PacketRing implements AutoCloseable permits ReceiveRing, TransmitRing {
     static final int SOL_PACKET = 263;
     static final int MSG_DONTWAIT = 0x40;
+    static final int LINE_BYTES = 64;
 
     /** In {@code struct tpacket2_hdr}, which starts each slot with its status. */
     static final int LENGTH_OFFSET = 4;
@@ -23,7 +24,6 @@ public abstract sealed class PacketRing implements AutoCloseable permits Receive
     private static final int ADDRESS_BYTES = 20;
     private static final int ADDRESS_INDEX_OFFSET = 4;
     private static final int BLOCK_BYTES = 1 << 16;
-    private static final int LINE_BYTES = 64;
 
     /** Slots have this much beside the MTU: the kernel's headers, and Ethernet's with two tags. */
     private static final int SLOT_OVERHEAD_BYTES = 102;

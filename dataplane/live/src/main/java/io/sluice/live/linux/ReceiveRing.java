@@ -36,11 +36,17 @@ public final class ReceiveRing extends PacketRing {
     /** For frames longer than a slot. More than one TCP connection's largest default window, with overhead. */
     private static final int LONG_QUEUE_BYTES = 16 << 20;
 
+    private static final int WARM_SLOTS = 32;
+    private static final int WARM_AHEAD = 192;
+
     private final UnsafeBuffer longFrame = new UnsafeBuffer(ByteBuffer.allocateDirect(LONG_FRAME_BYTES));
     private int head;
     private int slot;
     private int status;
     private int offset;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the compiler from removing the loads.
+    private int warmed;
 
     /** Frames longer than this MTU still arrive, at the cost of a system call each. */
     public ReceiveRing(int interfaceIndex, int mtu, int leastSlots) throws Errno {
@@ -95,6 +101,26 @@ public final class ReceiveRing extends PacketRing {
         memory.putIntRelease(slot, 0);
         head = after(head);
         slot = slotOffsets[head];
+        if (head % WARM_SLOTS == 0) {
+            warm();
+        }
+    }
+
+    /**
+     * A ring that covers milliseconds is larger than the cache, and the kernel would wait for memory twice for each
+     * frame: at its slot, and a quarter of the ring further on, where it looks whether the ring is filling. Loads in a
+     * row wait together, so this fetches both ahead of it.
+     */
+    private void warm() {
+        int near = (head + WARM_AHEAD) % slots();
+        int far = (near + slots() / 4) % slots();
+        for (int i = 0; i < WARM_SLOTS; i++, near = after(near), far = after(far)) {
+            int at = slotOffsets[near];
+            warmed += memory.getInt(slotOffsets[far])
+                    + memory.getInt(at)
+                    + memory.getInt(at + LINE_BYTES)
+                    + memory.getInt(at + 2 * LINE_BYTES);
+        }
     }
 
     /** The frames that the kernel has dropped since the last call. Any thread may ask. */

@@ -1,18 +1,18 @@
 package io.sluice.live.port;
 
-import io.sluice.live.capture.Captures;
-import java.util.HexFormat;
-import java.util.List;
-import io.sluice.live.config.LiveConfig;
-import java.util.SplittableRandom;
-import io.sluice.codec.ip.Tcp;
-import org.junit.jupiter.api.Test;
-import io.sluice.live.config.Threading;
-import org.agrona.concurrent.UnsafeBuffer;
-import io.sluice.live.linux.VnetHeader;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.codec.ip.Tcp;
+import io.sluice.live.capture.Captures;
+import io.sluice.live.config.LiveConfig;
+import io.sluice.live.config.Threading;
 import io.sluice.live.drive.Wiring;
+import io.sluice.live.linux.VnetHeader;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.junit.jupiter.api.Test;
 
 /** Linux checks most offload requests before we see them, so the senseless ones are made here. */
 class OffloadsTest {
