@@ -35,7 +35,7 @@ final class DcqcnSection {
             Words.choice(Preset.class),
             "`auto`",
             "The values that the other keys change. `auto` is the paper's, scaled to the slowest port's rate and the"
-                    + " reaction time.");
+                    + " reaction time, with higher gains so that a slow link refills within seconds.");
     private static final Key<DcqcnParameters.Variant> VARIANT = KEYS.key(
             "variant",
             Words.choice(DcqcnParameters.Variant.class),

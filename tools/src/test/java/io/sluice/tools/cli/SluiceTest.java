@@ -62,12 +62,13 @@ class SluiceTest {
     void dryRunWorksOutEachPort() {
         String plan = run("switch", "--port", "a,rate=40Gbps,mtu=1500,shim", "--set", "reaction_time=50us", "--dry-run")
                 .orFail();
-        // 40 Gbit/s for 50 us is 250 KB, where the DCQCN paper's values apply. Headroom adds three frames and a pause.
+        // 40 Gbit/s for 50 us is 250 KB, where the DCQCN paper's thresholds and timers apply. Headroom adds three
+        // frames and a pause.
         assertThat(plan.replaceAll(" +", " "))
                 .contains(
                         "a a 40Gbps 1500 pfc 255KB 255KB 250KB - all shim",
                         "a 3 400KB 5KB 200KB 1%",
-                        "N 50us, K 55us, T 55us, B 10MB, F 5, Rai 40Mbps");
+                        "N 50us, K 55us, T 55us, B 10MB, F 5");
     }
 
     @Test

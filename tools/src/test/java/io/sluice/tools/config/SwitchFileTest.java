@@ -143,7 +143,7 @@ class SwitchFileTest {
                         rpg_time_reset: 300, rpg_byte_reset: 32767, rpg_threshold: 1, rpg_ai_rate: 5, rpg_hai_rate: 50,
                         min_time_between_cnps: 4}""").dcqcn()).isEqualTo(DcqcnParameters.NVIDIA);
         assertThat(
-                        set("dcqcn={g: 1/256, N: 50us, K: 55us, T: 55us, B: 10MB, F: 5, Rai: 40Mbps, Rhai: 200Mbps, min_rate: 1Mbps}")
+                        set("dcqcn={g: 1/256, initial_alpha: 1, N: 50us, K: 55us, T: 55us, B: 10MB, F: 5, Rai: 40Mbps, Rhai: 200Mbps, min_rate: 1Mbps}")
                                 .dcqcn())
                 .isEqualTo(DcqcnParameters.PAPER);
     }
