@@ -36,21 +36,23 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
+@SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class SwitchBenchmark {
-    private static final int LOSSLESS = 3;
-    private static final int QUANTA_OFFSET = Ethernet.LENGTH + MacControl.QUANTA_OFFSET + LOSSLESS * Short.BYTES;
+    private static final int QUANTA_OFFSET = Ethernet.LENGTH + MacControl.QUANTA_OFFSET + Traffic.LOSSLESS * Short.BYTES;
 
     @Param({"78", "1098"})
     public int frameBytes;
 
-    private final SlabPool pool = new SlabPool(1L << 30);
-    private final SwitchConfig config = Traffic.config();
+    /** The DCQCN paper's threshold for a switch of 32 ports, and our default, under which 13 MB stand in the queues. */
+    @Param({"24470", "400000"})
+    public int pauseBytes;
 
-    @SuppressWarnings("this-escape") // JMH needs a class that it can extend.
-    private final Switch engine = new Switch(config, pool, new Senders(), Decisions.IGNORE, 0);
+    private final SlabPool pool = new SlabPool(1L << 30);
+
 
     private final boolean[] paused = new boolean[Traffic.PORTS];
-    private UnsafeBuffer frames = new UnsafeBuffer();
+    private Switch engine;
+    private UnsafeBuffer frames;
     private long stepPs;
     private long nowPs;
     private int turn;
@@ -74,6 +76,8 @@ public class SwitchBenchmark {
 
     @Setup
     public void start() {
+        SwitchConfig config = Traffic.config(pauseBytes);
+        engine = new Switch(config, pool, new Senders(), Decisions.IGNORE, 0);
         frames = Traffic.frames(config.mac(), frameBytes);
         stepPs = Pacer.durationPs(PortPlan.wireBytes(frameBytes), Traffic.RATE_BPS * 8 / 10) / Traffic.PORTS;
         for (int port = 0; port < Traffic.PORTS; port++) {
@@ -100,8 +104,8 @@ public class SwitchBenchmark {
         for (int port = 0; port < Traffic.PORTS; port++) {
             PortCounters counters = engine.counters(port);
             frameCount += counters.get(PortCounter.RX_ROUTED);
-            marks += counters.get(PriorityCounter.TX_ECN_MARKED, LOSSLESS);
-            pauses += counters.get(PriorityCounter.TX_PAUSE, LOSSLESS);
+            marks += counters.get(PriorityCounter.TX_ECN_MARKED, Traffic.LOSSLESS);
+            pauses += counters.get(PriorityCounter.TX_PAUSE, Traffic.LOSSLESS);
             faults += counters.drops() + counters.get(PortCounter.RX_ICRC_ENCAPSULATED);
         }
         String summary = frameCount + " routed, " + marks + " marked, " + pauses + " pauses, " + faults

@@ -1,5 +1,9 @@
 package io.sluice.perf;
 
+import io.sluice.engine.config.Depth;
+import io.sluice.engine.config.PriorityConfig;
+import io.sluice.engine.config.QosConfig;
+
 import io.sluice.codec.frame.Envelope;
 import io.sluice.codec.frame.FrameBuilder;
 import io.sluice.codec.frame.TrafficClass;
@@ -22,6 +26,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * remote subnets lies behind two gateways. An eighth of the flows go to one subnet, which congests its two ports.
  */
 final class Traffic {
+    static final int LOSSLESS = 3;
     static final int PORTS = 32;
     static final int FLOWS_PER_PORT = 128;
     static final long RATE_BPS = 100_000_000_000L;
@@ -32,8 +37,9 @@ final class Traffic {
 
     private Traffic() {}
 
-    /** The default RoCE profile and buffer, with the reaction time of hardware. */
-    static SwitchConfig config() {
+    /** The RoCE profile with the reaction time of hardware, pausing a port that holds this many bytes. */
+    static SwitchConfig config(long pauseBytes) {
+        PriorityConfig lossless = QosConfig.ROCE.priorities().get(LOSSLESS).withLimit(Depth.ofBytes(pauseBytes));
         List<PortConfig> ports = new ArrayList<>();
         List<RouterConfig.Interface> interfaces = new ArrayList<>();
         List<RouterConfig.Neighbour> neighbours = new ArrayList<>();
@@ -49,7 +55,7 @@ final class Traffic {
                         List.of(gateway(subnet % PORTS), gateway((subnet + 1) % PORTS))))
                 .toList();
         return SwitchConfig.of(ports)
-                .withReactionPs(Picos.MICROSECOND)
+                .withQos(QosConfig.ROCE.withPriority(LOSSLESS, lossless)).withReactionPs(Picos.MICROSECOND)
                 .withRouter(new RouterConfig(interfaces, routes, neighbours, true));
     }
 

@@ -9,7 +9,7 @@ public final class Incast {
     public static String config(boolean shim) {
         return """
                 port_defaults: {shim: %s}
-                ports: ["tapa,rate=200Mbps", "tapb,rate=20Mbps"]
+                ports: ["tapa,rate=200Mbps", "tapb,rate=10Mbps"]
                 """.formatted(shim);
     }
 

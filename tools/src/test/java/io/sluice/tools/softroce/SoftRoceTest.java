@@ -99,8 +99,8 @@ class SoftRoceTest {
     @Test
     void withTheShimASlowPortLosesNothingAndDcqcnCutsTheRate() throws IOException {
         try (var testbed = new Testbed(folder, Incast.config(true))) {
-            var b = Incast.server(testbed, Incast.perftest(40, 22));
-            var a = Incast.client(testbed, Incast.perftest(40, 22));
+            var b = Incast.server(testbed, Incast.perftest(20, 22));
+            var a = Incast.client(testbed, Incast.perftest(20, 22));
 
             assertThat(List.of(
                             a.counter("rcvd_seq_err"),
@@ -109,14 +109,13 @@ class SoftRoceTest {
                             b.counter("duplicate_request")))
                     .containsOnly(0L);
             JsonNode stat = testbed.stat();
-            System.out.println(a.output() + testbed.stop());
             assertThat(count(stat, "tapa", "tx_prio3_pause")).isPositive();
             assertThat(count(stat, "tapb", "tx_prio3_ecn_marked")).isPositive();
             assertThat(count(stat, "tapb", "np_cnp_sent"))
                     .isPositive()
                     .isEqualTo(count(stat, "tapa", "rp_cnp_handled"));
             assertThat(count(stat, "tapa", "rp_rate_cuts")).isPositive();
-            assertThat(count(stat, "tapb", "tx_prio3_packets")).isEqualTo(8 * 40 * 16);
+            assertThat(count(stat, "tapb", "tx_prio3_packets")).isEqualTo(8 * 20 * 16);
             assertThat(stat.findValue("qps")).hasSize(8).allSatisfy(qp -> {
                 assertThat(qp.get("destination_qp").asInt()
                                 - qp.get("source_qp").asInt())
@@ -129,13 +128,12 @@ class SoftRoceTest {
     @Test
     void withoutTheShimTheSamePortDrops() throws IOException {
         try (var testbed = new Testbed(folder, Incast.config(false))) {
-            var b = Incast.server(testbed, Incast.perftest(10, 17));
-            Incast.client(testbed, Incast.perftest(10, 17)).output();
+            var b = Incast.server(testbed, Incast.perftest(20, 18));
+            var a = Incast.client(testbed, Incast.perftest(20, 18));
 
-            assertThat(b.counter("out_of_seq_request") + b.counter("duplicate_request"))
-                    .isPositive();
+            assertThat(a.counter("completer_retry_err")).isPositive();
+            assertThat(b.counter("out_of_seq_request")).isPositive();
             JsonNode stat = testbed.stat();
-            System.out.println(b.output() + testbed.stop());
             assertThat(count(stat, "tapa", "tx_prio3_pause")).isPositive();
             assertThat(count(stat, "tapa", "drop_headroom_full")).isPositive();
         }
