@@ -38,7 +38,8 @@ import org.openjdk.jmh.annotations.TearDown;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class SwitchBenchmark {
-    private static final int QUANTA_OFFSET = Ethernet.LENGTH + MacControl.QUANTA_OFFSET + Traffic.LOSSLESS * Short.BYTES;
+    private static final int QUANTA_OFFSET =
+            Ethernet.LENGTH + MacControl.QUANTA_OFFSET + Traffic.LOSSLESS * Short.BYTES;
 
     @Param({"78", "1098"})
     public int frameBytes;
@@ -48,7 +49,6 @@ public class SwitchBenchmark {
     public int pauseBytes;
 
     private final SlabPool pool = new SlabPool(1L << 30);
-
 
     private final boolean[] paused = new boolean[Traffic.PORTS];
     private Switch engine;

@@ -1,9 +1,5 @@
 package io.sluice.perf;
 
-import io.sluice.engine.config.Depth;
-import io.sluice.engine.config.PriorityConfig;
-import io.sluice.engine.config.QosConfig;
-
 import io.sluice.codec.frame.Envelope;
 import io.sluice.codec.frame.FrameBuilder;
 import io.sluice.codec.frame.TrafficClass;
@@ -11,7 +7,10 @@ import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
 import io.sluice.codec.roce.Opcode;
 import io.sluice.congestion.time.Picos;
+import io.sluice.engine.config.Depth;
 import io.sluice.engine.config.PortConfig;
+import io.sluice.engine.config.PriorityConfig;
+import io.sluice.engine.config.QosConfig;
 import io.sluice.engine.config.RouterConfig;
 import io.sluice.engine.config.SwitchConfig;
 import java.nio.ByteBuffer;
@@ -55,7 +54,8 @@ final class Traffic {
                         List.of(gateway(subnet % PORTS), gateway((subnet + 1) % PORTS))))
                 .toList();
         return SwitchConfig.of(ports)
-                .withQos(QosConfig.ROCE.withPriority(LOSSLESS, lossless)).withReactionPs(Picos.MICROSECOND)
+                .withQos(QosConfig.ROCE.withPriority(LOSSLESS, lossless))
+                .withReactionPs(Picos.MICROSECOND)
                 .withRouter(new RouterConfig(interfaces, routes, neighbours, true));
     }
 

@@ -1,5 +1,7 @@
 package io.sluice.congestion.buffer;
 
+import io.sluice.congestion.state.Snapshot;
+
 /**
  * What one ingress port holds of one lossless priority. It fills the shared buffer up to its threshold. Then it wants
  * the sender paused, and takes what still comes into headroom of its own.
@@ -67,5 +69,12 @@ public final class LosslessGroup {
 
     public long headroomPeakBytes() {
         return headroomPeakBytes;
+    }
+
+    public void transfer(Snapshot snapshot) {
+        sharedBytes = snapshot.of(sharedBytes);
+        headroomUsedBytes = snapshot.of(headroomUsedBytes);
+        capAtPauseBytes = snapshot.of(capAtPauseBytes);
+        wantsPause = snapshot.of(wantsPause);
     }
 }

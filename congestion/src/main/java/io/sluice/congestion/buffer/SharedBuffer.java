@@ -1,5 +1,7 @@
 package io.sluice.congestion.buffer;
 
+import io.sluice.congestion.state.Snapshot;
+
 /**
  * A pool of bytes with dynamic thresholds (Choudhury and Hahne, 1998): each user may hold alpha times what is still
  * free. So n congested users settle at alpha / (1 + n alpha) of the pool each, and a newcomer always finds room.
@@ -32,5 +34,9 @@ public final class SharedBuffer {
 
     public long usedBytes() {
         return sizeBytes - freeBytes;
+    }
+
+    public void transfer(Snapshot snapshot) {
+        freeBytes = snapshot.of(freeBytes);
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.congestion.credit;
 
+import io.sluice.congestion.state.Snapshot;
+
 /** The receiving end. Its limit is what has arrived plus what is free in its buffer. */
 public final class CreditReceiver {
     private final int capacity;
@@ -55,6 +57,12 @@ public final class CreditReceiver {
 
     public long heldBytes() {
         return (long) held * Credits.BYTES;
+    }
+
+    public void transfer(Snapshot snapshot) {
+        arrived = snapshot.of(arrived);
+        held = snapshot.of(held);
+        advertised = snapshot.of(advertised);
     }
 
     private int limit() {

@@ -1,5 +1,7 @@
 package io.sluice.congestion.credit;
 
+import io.sluice.congestion.state.Snapshot;
+
 /** The sending end. It has no credit until the receiver grants some, so only the receiver needs settings. */
 public final class CreditSender {
     private int spent;
@@ -29,5 +31,10 @@ public final class CreditSender {
     /** The link went down: whoever is there next must grant anew. */
     public void forgetLimit() {
         available = 0;
+    }
+
+    public void transfer(Snapshot snapshot) {
+        spent = snapshot.of(spent);
+        available = snapshot.of(available);
     }
 }

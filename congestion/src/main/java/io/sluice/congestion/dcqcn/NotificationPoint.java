@@ -1,5 +1,6 @@
 package io.sluice.congestion.dcqcn;
 
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 
 /**
@@ -28,5 +29,10 @@ public final class NotificationPoint {
     /** Makes it ready for another flow. */
     public void reset() {
         sentAny = false;
+    }
+
+    public void transfer(Snapshot snapshot) {
+        sentAny = snapshot.of(sentAny);
+        quietUntilPs = snapshot.of(quietUntilPs);
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.congestion.dcqcn;
 
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 
 /**
@@ -99,6 +100,21 @@ public final class ReactionPoint {
 
     public double alpha() {
         return alpha;
+    }
+
+    public void transfer(Snapshot snapshot) {
+        rateBps = snapshot.of(rateBps);
+        targetBps = snapshot.of(targetBps);
+        alpha = snapshot.of(alpha);
+        notified = snapshot.of(notified);
+        notifiedInAlphaPeriod = snapshot.of(notifiedInAlphaPeriod);
+        cutOwed = snapshot.of(cutOwed);
+        lastCutPs = snapshot.of(lastCutPs);
+        alphaDuePs = snapshot.of(alphaDuePs);
+        increaseDuePs = snapshot.of(increaseDuePs);
+        bytesToIncrease = snapshot.of(bytesToIncrease);
+        timerStage = snapshot.of(timerStage);
+        byteStage = snapshot.of(byteStage);
     }
 
     private boolean isLimited() {

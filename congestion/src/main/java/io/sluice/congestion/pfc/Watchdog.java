@@ -1,5 +1,7 @@
 package io.sluice.congestion.pfc;
 
+import io.sluice.congestion.state.Snapshot;
+
 /**
  * Watches one egress queue for a pause storm: frames held by a pause that does not let up for the detection time. The
  * storm is over once no pause has come for the restoration time.
@@ -54,5 +56,10 @@ public final class Watchdog {
 
     public boolean isStorm() {
         return state == State.STORM;
+    }
+
+    public void transfer(Snapshot snapshot) {
+        deadlinePs = snapshot.of(deadlinePs);
+        state = snapshot.of(state, State.values());
     }
 }

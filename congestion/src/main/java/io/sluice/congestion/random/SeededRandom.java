@@ -1,5 +1,7 @@
 package io.sluice.congestion.random;
 
+import io.sluice.congestion.state.Snapshot;
+
 /** SplitMix64 (Steele, Lea and Flood, 2014). Its whole state is one number, so it is easy to record. */
 public final class SeededRandom {
     private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
@@ -25,5 +27,9 @@ public final class SeededRandom {
         long z = (value ^ (value >>> 30)) * 0xBF58_476D_1CE4_E5B9L;
         z = (z ^ (z >>> 27)) * 0x94D0_49BB_1331_11EBL;
         return z ^ (z >>> 31);
+    }
+
+    public void transfer(Snapshot snapshot) {
+        state = snapshot.of(state);
     }
 }

@@ -1,5 +1,8 @@
 package io.sluice.congestion.schedule;
 
+import io.sluice.congestion.state.Snapshot;
+import java.util.Arrays;
+
 /**
  * Strict queues first, the highest number first. The rest share what is left by bytes, in proportion to their weights
  * (ETS). It is a round robin in which a queue may overdraw, so it need not know a frame's length before choosing.
@@ -46,5 +49,10 @@ public final class Scheduler {
         if (contended) {
             balanceBytes[current] -= bytes;
         }
+    }
+
+    public void transfer(Snapshot snapshot) {
+        current = snapshot.of(current);
+        Arrays.setAll(balanceBytes, queue -> snapshot.of(balanceBytes[queue]));
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.congestion.time;
 
+import io.sluice.congestion.state.Snapshot;
+
 /**
  * Spaces frames at a rate. It carries the remainder of each division, so that a long run keeps the rate exactly.
  * This class is the one place where rates meet times; their plain product overflows within microseconds.
@@ -29,6 +31,14 @@ public final class Pacer {
             remainderPerByte = BIT_PICOS_PER_BYTE % bps;
             remainder = 0;
         }
+    }
+
+    /** Forgets the last frame, and starts again at this rate. */
+    public void reset(long bps) {
+        rate(bps);
+        remainder = 0;
+        sentAtPs = 0;
+        busyPs = 0;
     }
 
     public long rateBps() {
@@ -66,5 +76,12 @@ public final class Pacer {
     /** How many bytes pass in this time at this rate, rounded up. */
     public static long bytesIn(long durationPs, long rateBps) {
         return (long) Math.ceil((double) durationPs * rateBps / BIT_PICOS_PER_BYTE);
+    }
+
+    public void transfer(Snapshot snapshot) {
+        rate(snapshot.of(rateBps));
+        remainder = snapshot.of(remainder);
+        sentAtPs = snapshot.of(sentAtPs);
+        busyPs = snapshot.of(busyPs);
     }
 }

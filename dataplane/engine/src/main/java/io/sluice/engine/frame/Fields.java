@@ -12,12 +12,15 @@ import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
 import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Psn;
+import java.nio.ByteOrder;
+import org.agrona.UnsafeApi;
 
 /**
  * Reads the fields that forwarding goes by, straight from a frame. Each needs its layer to be in the frame's layout. An
  * IP address comes as two halves, with IPv4 mapped into IPv6 as in {@link IpAddress}.
  */
 public final class Fields {
+    private static final boolean SWAP = !ByteOrder.nativeOrder().equals(BIG_ENDIAN);
     private static final int HALF = Long.BYTES;
 
     private Fields() {}
@@ -106,11 +109,16 @@ public final class Fields {
                 : u64(frame, network + ipv6Offset + HALF);
     }
 
+    /** By address: a read through the buffer makes the compiler reload every field after it. The layout has checked the bounds. */
     private static int u32(Frame frame, int at) {
-        return frame.buffer().getInt(frame.offset() + at, BIG_ENDIAN);
+        assert at >= 0 && at + Integer.BYTES <= frame.length();
+        int raw = UnsafeApi.getInt(frame.address() + at);
+        return SWAP ? Integer.reverseBytes(raw) : raw;
     }
 
     private static long u64(Frame frame, int at) {
-        return frame.buffer().getLong(frame.offset() + at, BIG_ENDIAN);
+        assert at >= 0 && at + Long.BYTES <= frame.length();
+        long raw = UnsafeApi.getLong(frame.address() + at);
+        return SWAP ? Long.reverseBytes(raw) : raw;
     }
 }

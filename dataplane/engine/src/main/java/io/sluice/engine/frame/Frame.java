@@ -25,6 +25,7 @@ public final class Frame {
 
     private final SlabPool pool;
     private final UnsafeBuffer slab;
+    private final long slabAddress;
     private final int slotOffset;
     private int offset;
     private int length = FREE;
@@ -44,6 +45,7 @@ public final class Frame {
     Frame(SlabPool pool, UnsafeBuffer slab, int slotOffset, int sizeClass) {
         this.pool = pool;
         this.slab = slab;
+        slabAddress = slab.addressOffset();
         this.slotOffset = slotOffset;
         this.sizeClass = (byte) sizeClass;
     }
@@ -64,7 +66,7 @@ public final class Frame {
 
     /** The native address of its first byte. */
     public long address() {
-        return slab.addressOffset() + offset;
+        return slabAddress + offset;
     }
 
     /** The bytes stored. */
@@ -139,6 +141,14 @@ public final class Frame {
 
     public boolean isCharged() {
         return account != null;
+    }
+
+    public boolean isChargedTo(Account payer) {
+        return payer.equals(account);
+    }
+
+    public int chargedBytes() {
+        return chargedBytes;
     }
 
     /** Records the buffer space that it takes, until {@link #settle}. */

@@ -1,6 +1,7 @@
 package io.sluice.engine.node;
 
 import io.sluice.congestion.random.SeededRandom;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.Decision;
 import io.sluice.engine.Decisions;
 import io.sluice.engine.DropReason;
@@ -111,6 +112,12 @@ public final class Chassis {
         for (Frame frame = queue.poll(); frame != null; frame = queue.poll()) {
             drop(nowPs, port, frame, reason);
         }
+    }
+
+    public void transfer(Snapshot snapshot) {
+        lastFrameId = snapshot.of(lastFrameId);
+        random.transfer(snapshot);
+        timers.transfer(snapshot);
     }
 
     private @Nullable Frame generate(int port, int length) {

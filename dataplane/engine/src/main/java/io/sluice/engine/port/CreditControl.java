@@ -3,6 +3,7 @@ package io.sluice.engine.port;
 import io.sluice.congestion.credit.CreditReceiver;
 import io.sluice.congestion.credit.CreditSender;
 import io.sluice.congestion.credit.Credits;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Decision;
 import io.sluice.engine.DropReason;
@@ -141,6 +142,20 @@ final class CreditControl implements FlowController {
     public void report(long nowPs) {
         for (Channel channel : channels) {
             port.counters().set(PriorityCounter.RX_BUFFER_BYTES, channel.priority, channel.receiver.heldBytes());
+        }
+    }
+
+    @Override
+    public Account account(int priority) {
+        return channels[priority];
+    }
+
+    @Override
+    public void transfer(Snapshot snapshot) {
+        repeat.transfer(snapshot);
+        for (Channel channel : channels) {
+            channel.sender.transfer(snapshot);
+            channel.receiver.transfer(snapshot);
         }
     }
 

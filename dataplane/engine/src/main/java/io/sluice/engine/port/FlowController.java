@@ -1,7 +1,9 @@
 package io.sluice.engine.port;
 
 import io.sluice.codec.ethernet.MacControl;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.DropReason;
+import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ public interface FlowController {
      */
     @Nullable
     DropReason charge(long nowPs, Frame frame, long capBytes);
+
+    /** What lossless frames of this priority are charged to. */
+    Account account(int priority);
 
     /** Those of the queues with frames that the peer lets send now. */
     int allowed(int backlogMask);
@@ -56,4 +61,6 @@ public interface FlowController {
 
     /** Brings its gauges and durations in the port's counters up to date. */
     void report(long nowPs);
+
+    void transfer(Snapshot snapshot);
 }

@@ -1,6 +1,8 @@
 package io.sluice.engine.port;
 
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.DropReason;
+import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 
 /** For a port on which everything is lossy and pauses are ignored. */
@@ -25,4 +27,12 @@ final class NoFlowControl implements FlowController {
 
     @Override
     public void report(long nowPs) {}
+
+    @Override
+    public Account account(int priority) {
+        throw new IllegalArgumentException("nothing is lossless on a port without flow control");
+    }
+
+    @Override
+    public void transfer(Snapshot snapshot) {}
 }

@@ -2,7 +2,9 @@ package io.sluice.engine.port;
 
 import io.sluice.codec.ethernet.MacControl;
 import io.sluice.congestion.buffer.SharedBuffer;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.DropReason;
+import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -71,5 +73,16 @@ final class PauseControl implements FlowController {
     public void report(long nowPs) {
         sender.report(nowPs);
         obeyer.report(nowPs);
+    }
+
+    @Override
+    public Account account(int priority) {
+        return sender.account(priority);
+    }
+
+    @Override
+    public void transfer(Snapshot snapshot) {
+        sender.transfer(snapshot);
+        obeyer.transfer(snapshot);
     }
 }

@@ -4,6 +4,7 @@ import io.sluice.codec.ethernet.MacControl;
 import io.sluice.congestion.pfc.Quanta;
 import io.sluice.congestion.pfc.Stopwatch;
 import io.sluice.congestion.pfc.Watchdog;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.Decision;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.config.PortPlan;
@@ -92,6 +93,16 @@ final class PauseObeyer {
     void report(long nowPs) {
         for (Lane lane : lanes) {
             port.counters().set(PriorityCounter.RX_PAUSE_DURATION, lane.priority, lane.paused.totalMicros(nowPs));
+        }
+    }
+
+    void transfer(Snapshot snapshot) {
+        pausedMask = snapshot.of(pausedMask);
+        overriddenMask = snapshot.of(overriddenMask);
+        for (Lane lane : lanes) {
+            lane.watchdog.transfer(snapshot);
+            lane.pauseEnd.transfer(snapshot);
+            lane.watchdogDue.transfer(snapshot);
         }
     }
 

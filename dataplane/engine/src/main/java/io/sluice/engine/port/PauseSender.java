@@ -5,6 +5,7 @@ import io.sluice.congestion.buffer.LosslessGroup;
 import io.sluice.congestion.buffer.SharedBuffer;
 import io.sluice.congestion.pfc.Quanta;
 import io.sluice.congestion.pfc.Stopwatch;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.Decision;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
@@ -122,6 +123,20 @@ final class PauseSender {
             counters.set(PriorityCounter.TX_PAUSE_DURATION, priority, group.paused.totalMicros(nowPs));
             counters.set(PriorityCounter.RX_BUFFER_BYTES, priority, group.usage.heldBytes());
             counters.set(PriorityCounter.RX_HEADROOM_PEAK_BYTES, priority, group.usage.headroomPeakBytes());
+        }
+    }
+
+    Account account(int priority) {
+        return groups[priority];
+    }
+
+    void transfer(Snapshot snapshot) {
+        wantedMask = snapshot.of(wantedMask);
+        toldMask = snapshot.of(toldMask);
+        repeatDue = snapshot.of(repeatDue);
+        repeat.transfer(snapshot);
+        for (Group group : groups) {
+            group.usage.transfer(snapshot);
         }
     }
 

@@ -17,6 +17,7 @@ import io.sluice.engine.counter.PriorityCounter;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.timer.Timer;
 import java.util.Arrays;
@@ -125,6 +126,22 @@ public final class Transmitter {
             frames += queues[priority].size();
         }
         return frames;
+    }
+
+    public void transfer(FrameSnapshot snapshot) {
+        up = snapshot.of(up);
+        room = snapshot.of(room);
+        backlogMask = snapshot.of(backlogMask);
+        controlRequested = snapshot.of(controlRequested);
+        for (FrameQueue queue : queues) {
+            snapshot.of(queue);
+        }
+        if (wire != null) {
+            wire.transfer(snapshot);
+        }
+        scheduler.transfer(snapshot);
+        timer.transfer(snapshot);
+        flowControl.transfer(snapshot);
     }
 
     int backlogMask() {

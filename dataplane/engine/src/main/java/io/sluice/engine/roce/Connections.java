@@ -7,9 +7,11 @@ import io.sluice.codec.roce.cm.CmRep;
 import io.sluice.codec.roce.cm.CmReq;
 import io.sluice.codec.roce.cm.Mad;
 import io.sluice.congestion.random.SeededRandom;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.table.BoundedTable;
 import io.sluice.engine.table.Entry;
 import java.util.function.Consumer;
@@ -95,6 +97,24 @@ public final class Connections<F extends Flow> {
         flows.removeIf(isIdle);
         notes.removeIf(isObsolete);
         flows.forEach(addToPath);
+    }
+
+    public void transfer(FrameSnapshot snapshot) {
+        flows.transfer(snapshot, flow -> flow.transfer(snapshot));
+        flows.forEach(flow -> {
+            flow.reverse = transferReference(snapshot, flow.reverse);
+            flow.nextOfPath = transferReference(snapshot, flow.nextOfPath);
+        });
+        notes.transfer(snapshot, note -> {
+            note.first = transferReference(snapshot, note.first);
+            note.qp = snapshot.of(note.qp);
+            note.madePs = snapshot.of(note.madePs);
+        });
+    }
+
+    /** Saves or restores a reference to a flow, after {@link #transfer}. */
+    public @Nullable F transferReference(Snapshot snapshot, @Nullable Flow flow) {
+        return flows.transferReference(snapshot, flow);
     }
 
     public void forEach(Consumer<F> visitor) {
@@ -205,8 +225,8 @@ public final class Connections<F extends Flow> {
 
     private void addToPath(F flow) {
         Note path = note(flow.fromKey(), flow.toKey(), PATH);
+        flow.nextOfPath = path == null ? null : path.first;
         if (path != null) {
-            flow.nextOfPath = path.first;
             path.first = flow;
         }
     }

@@ -1,7 +1,9 @@
 package io.sluice.engine.roce;
 
+import io.sluice.codec.frame.Envelope;
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.roce.Psn;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.table.Entry;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +49,33 @@ public class Flow extends Entry {
         return new IpAddress(destinationHigh, destinationLow);
     }
 
+    /** Gives an envelope the IP addresses of a packet back to this flow's sender. */
+    public final void addressReply(Envelope envelope) {
+        if (sourceHigh == 0 && sourceLow == IpAddress.lowOfIpv4((int) sourceLow)) {
+            envelope.ipv4(/* source= */ (int) destinationLow, /* destination= */ (int) sourceLow);
+        } else {
+            envelope.ipv6(destinationHigh, destinationLow, sourceHigh, sourceLow);
+        }
+    }
+
     /** Makes the row ready for a new flow. Subclasses add their own state. */
     protected void reset() {
         reverse = null;
         failedSearches = 0;
         span = -1;
+    }
+
+    /** Saves or restores all but its links to other flows. Subclasses add their own state. */
+    protected void transfer(FrameSnapshot snapshot) {
+        sourceHigh = snapshot.of(sourceHigh);
+        sourceLow = snapshot.of(sourceLow);
+        destinationHigh = snapshot.of(destinationHigh);
+        destinationLow = snapshot.of(destinationLow);
+        seenPs = snapshot.of(seenPs);
+        udpSourcePort = snapshot.of(udpSourcePort);
+        failedSearches = snapshot.of(failedSearches);
+        latestPsn = snapshot.of(latestPsn);
+        span = snapshot.of(span);
     }
 
     /** Whether the row must be kept, however long the flow has been silent. */

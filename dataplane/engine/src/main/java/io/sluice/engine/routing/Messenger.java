@@ -12,6 +12,7 @@ import io.sluice.codec.ip.IpProtocol;
 import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
 import io.sluice.codec.ip.NeighbourDiscovery;
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.frame.Fields;
@@ -133,13 +134,19 @@ final class Messenger {
         }
     }
 
+    void transfer(Snapshot snapshot) {
+        errorsSent = snapshot.of(errorsSent);
+        errorsResetPs = snapshot.of(errorsResetPs);
+    }
+
     private void error(long nowPs, RouterInterface at, Frame cause, int type, int code, int rest) {
         IpAddress own = at.own(Fields.isIpv4(cause));
         if (own == null || !deservesError(cause) || !mayReport(nowPs)) {
             return;
         }
         FrameLayout layout = cause.layout();
-        int quoted = Math.min(QUOTED_BYTES, Math.min(cause.length(), layout.end()) - layout.networkOffset());
+        int quoted = Math.min(QUOTED_BYTES, layout.end() - layout.networkOffset());
+        int stored = Math.min(quoted, cause.length() - layout.networkOffset());
         Frame frame = beginAnswer(at, cause, Icmp.LENGTH + quoted, own.high(), own.low());
         if (frame != null) {
             icmp.type(type).code(code).rest(rest);
@@ -148,7 +155,7 @@ final class Messenger {
                             icmp.offset() + Icmp.LENGTH,
                             cause.buffer(),
                             cause.offset() + layout.networkOffset(),
-                            quoted);
+                            stored);
             finishIcmp(nowPs, at, frame, own.isIpv4());
         }
     }

@@ -1,16 +1,23 @@
 package io.sluice.engine.routing;
 
 import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.table.Entry;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A host or gateway on one of the router's subnets. Its key is its address and its interface's index. */
 final class Neighbour extends Entry {
+    private static final State[] STATES = State.values();
+
     /** Frames that wait for its MAC address. */
     final FrameQueue waiting = new FrameQueue();
 
     State state = State.UNASKED;
+
+    /** Its interface's, at hand for choosing among gateways. */
+    int port;
+
     long mac;
     long confirmedPs;
     long solicitedPs;
@@ -33,6 +40,7 @@ final class Neighbour extends Entry {
 
     void reset(RouterInterface on, long nowPs) {
         at = on;
+        port = on.port();
         state = State.UNASKED;
         mac = 0;
         usedPs = nowPs;
@@ -42,5 +50,17 @@ final class Neighbour extends Entry {
 
     RouterInterface at() {
         return Objects.requireNonNull(at);
+    }
+
+    void transfer(FrameSnapshot snapshot, RouterInterface on) {
+        at = on;
+        port = on.port();
+        state = snapshot.of(state, STATES);
+        mac = snapshot.of(mac);
+        confirmedPs = snapshot.of(confirmedPs);
+        solicitedPs = snapshot.of(solicitedPs);
+        usedPs = snapshot.of(usedPs);
+        unanswered = snapshot.of(unanswered);
+        snapshot.of(waiting);
     }
 }

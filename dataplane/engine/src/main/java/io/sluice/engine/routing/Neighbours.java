@@ -8,11 +8,13 @@ import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.switching.SwitchTables;
 import io.sluice.engine.table.BoundedTable;
 import io.sluice.engine.timer.Timer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -141,6 +143,13 @@ final class Neighbours {
                 isStale(each, nowPs) ? "stale" : each.state.name().toLowerCase(Locale.ROOT))));
         rows.sort(Comparator.comparing(SwitchTables.Neighbour::address));
         return rows;
+    }
+
+    void transfer(FrameSnapshot snapshot, List<RouterInterface> interfaces) {
+        waitingBytes = snapshot.of(waitingBytes);
+        Arrays.setAll(waitingByPort, port -> snapshot.of(waitingByPort[port]));
+        sweep.transfer(snapshot);
+        table.transfer(snapshot, neighbour -> neighbour.transfer(snapshot, interfaces.get((int) neighbour.thirdKey())));
     }
 
     private static boolean isStale(Neighbour neighbour, long nowPs) {

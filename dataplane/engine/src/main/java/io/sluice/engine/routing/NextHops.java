@@ -1,5 +1,6 @@
 package io.sluice.engine.routing;
 
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,16 +16,17 @@ final class NextHops {
     private static final long IDLE_PS = Picos.SECOND;
 
     private final Neighbour[] gateways;
-    private final Router.Ports ports;
+    private final LinkStates links;
 
     /** For each bucket, how many gateways past its home it has been sent. */
     private final short[] detours;
 
     private final long[] detourUsedPs;
+    private int detourCount;
 
-    NextHops(Neighbour[] gateways, Router.Ports ports) {
+    NextHops(Neighbour[] gateways, LinkStates links) {
         this.gateways = gateways;
-        this.ports = ports;
+        this.links = links;
         detours = new short[gateways.length * BUCKETS_PER_GATEWAY];
         detourUsedPs = new long[detours.length];
     }
@@ -40,14 +42,27 @@ final class NextHops {
     /** Null if every link is down. */
     @Nullable
     Neighbour pick(long nowPs, int flowHash) {
-        int bucket = (int) ((Integer.toUnsignedLong(flowHash) * detours.length) >>> Integer.SIZE);
+        int bucket =
+                (int) ((Integer.toUnsignedLong(flowHash) * gateways.length * BUCKETS_PER_GATEWAY) >>> Integer.SIZE);
         Neighbour home = gateways[bucket / BUCKETS_PER_GATEWAY];
-        return detours[bucket] == 0 && ports.isUp(home.at()) ? home : pickDetour(nowPs, bucket);
+        return (detourCount == 0 || detours[bucket] == 0) && links.isUp(home.port) ? home : pickDetour(nowPs, bucket);
+    }
+
+    void transfer(Snapshot snapshot) {
+        for (int bucket = 0; bucket < detours.length; bucket++) {
+            setDetour(bucket, snapshot.of(detours[bucket]));
+            detourUsedPs[bucket] = detours[bucket] == 0 ? 0 : snapshot.of(detourUsedPs[bucket]);
+        }
+    }
+
+    private void setDetour(int bucket, int detour) {
+        detourCount += Integer.signum(detour) - Integer.signum(detours[bucket]);
+        detours[bucket] = (short) detour;
     }
 
     private @Nullable Neighbour pickDetour(long nowPs, int bucket) {
         if (!Picos.isPending(detourUsedPs[bucket] + IDLE_PS, nowPs)) {
-            detours[bucket] = 0;
+            setDetour(bucket, 0);
         }
         detourUsedPs[bucket] = nowPs;
         // Each bucket starts its search elsewhere, so that a dead gateway's flows spread over the rest.
@@ -56,8 +71,8 @@ final class NextHops {
                     ? detours[bucket]
                     : (bucket % Math.max(1, gateways.length - 1) + tries) % gateways.length;
             Neighbour gateway = gateways[(bucket / BUCKETS_PER_GATEWAY + detour) % gateways.length];
-            if (ports.isUp(gateway.at())) {
-                detours[bucket] = (short) detour;
+            if (links.isUp(gateway.port)) {
+                setDetour(bucket, detour);
                 return gateway;
             }
         }

@@ -16,7 +16,7 @@ final class RouteTable {
     private Length[] ipv4Lengths = {};
     private Length[] ipv6Lengths = {};
 
-    /** One prefix: the router's own address if it has neither an interface nor next hops. */
+    /** One prefix, with either an interface or next hops. */
     static final class Route extends Entry {
         /** For a subnet that the router is in. */
         @Nullable
@@ -24,10 +24,6 @@ final class RouteTable {
 
         @Nullable
         NextHops nextHops;
-
-        boolean isOwnAddress() {
-            return connected == null && nextHops == null;
-        }
     }
 
     /** The tag tells IPv4's /0 from IPv6's /96, whose masks are the same. */
@@ -37,14 +33,16 @@ final class RouteTable {
         routes = new BoundedTable<>(Integer.MAX_VALUE, seed, Route::new);
     }
 
-    /** Adds a prefix, unless it is there already: the first to claim one keeps it. */
+    /** Adds a prefix. One that has an interface outranks the same prefix with next hops. */
     void add(IpPrefix prefix, @Nullable RouterInterface connected, @Nullable NextHops nextHops) {
         IpAddress network = prefix.network().address();
         int tag = 2 * prefix.length() + (network.isIpv4() ? 1 : 0);
-        if (routes.get(network.high(), network.low(), tag) != null) {
+        Route route = routes.get(network.high(), network.low(), tag);
+        if (route == null) {
+            route = Objects.requireNonNull(routes.add(network.high(), network.low(), tag));
+        } else if (connected == null) {
             return;
         }
-        Route route = Objects.requireNonNull(routes.add(network.high(), network.low(), tag));
         route.connected = connected;
         route.nextHops = nextHops;
         Length length = new Length(prefix.maskHigh(), prefix.maskLow(), tag);

@@ -13,12 +13,14 @@ import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.switching.SwitchTables;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,8 @@ public final class Router {
     private final @Nullable RouterInterface[] untagged;
 
     private final Int2ObjectHashMap<RouterInterface> tagged = new Int2ObjectHashMap<>();
+    private final Map<List<IpAddress>, NextHops> groups = new LinkedHashMap<>();
+    private final LinkStates links;
     private final RouteTable routes;
     private final Messenger messenger;
     private final Neighbours neighbours;
@@ -52,8 +56,6 @@ public final class Router {
         /** Finds buffer space for a frame that must wait, if it is lossless; false if it was dropped. */
         boolean hold(long nowPs, Frame frame);
 
-        boolean isUp(RouterInterface out);
-
         int mtu(int port, int vlan);
     }
 
@@ -63,6 +65,7 @@ public final class Router {
         hashQp = config.router().hashQp();
         hashSeed = SeededRandom.mix(config.seed());
         untagged = new RouterInterface[config.ports().size() + 1];
+        links = new LinkStates(config.ports().size());
         routes = new RouteTable(config.seed());
         messenger = new Messenger(config.mac(), chassis, ports);
         neighbours = new Neighbours(config, chassis, ports, messenger);
@@ -70,8 +73,8 @@ public final class Router {
         config.router().interfaces().forEach(each -> addInterface(config, each));
         interfaces.forEach(this::addSubnets);
         config.router().neighbours().forEach(this::addNeighbour);
-        Map<List<IpAddress>, NextHops> shared = new HashMap<>();
-        config.router().routes().forEach(route -> addRoute(route, shared.computeIfAbsent(route.via(), this::nextHops)));
+        config.router().routes().forEach(route -> addRoute(route, groups.computeIfAbsent(route.via(), this::nextHops)));
+        interfaces.forEach(this::uncoverOwnAddresses);
     }
 
     /** The interface of a routed port or of {@link RouterInterface#BRIDGED} in this VLAN, or null. */
@@ -104,6 +107,17 @@ public final class Router {
         return neighbours.waitingFrames(port);
     }
 
+    public void onLink(int port, boolean up) {
+        links.set(port, up);
+    }
+
+    public void transfer(FrameSnapshot snapshot) {
+        links.transfer(snapshot);
+        messenger.transfer(snapshot);
+        neighbours.transfer(snapshot, interfaces);
+        groups.values().forEach(group -> group.transfer(snapshot));
+    }
+
     public void stop(long nowPs) {
         neighbours.stop(nowPs);
     }
@@ -126,7 +140,8 @@ public final class Router {
         long high = Fields.destinationHigh(frame);
         long low = Fields.destinationLow(frame);
         RouteTable.Route route = routes.find(isIpv4, high, low);
-        if ((route != null && route.isOwnAddress()) || responder.isLinkLocal(high, low)) {
+        if ((route != null && route.connected != null && route.connected.has(high, low))
+                || responder.isLinkLocal(high, low)) {
             return responder.onOwnPacket(nowPs, in, frame) ? null : DropReason.NOT_FOR_ROUTER;
         }
         if (!Scope.isRoutable(isIpv4, high, low)
@@ -137,7 +152,7 @@ public final class Router {
             messenger.timeExceeded(nowPs, in, frame);
             return DropReason.TTL_EXPIRED;
         }
-        if (route != null && route.connected != null && ports.isUp(route.connected)) {
+        if (route != null && route.connected != null && links.isUp(route.connected.port())) {
             Neighbour host = neighbours.entry(nowPs, route.connected, high, low, frame.ingressPort());
             return host == null ? DropReason.NO_NEIGHBOUR : forward(nowPs, in, frame, host);
         }
@@ -196,15 +211,24 @@ public final class Router {
         } else {
             tagged.put(key(port, each.vlan()), at);
         }
-        for (IpPrefix own : each.addresses()) {
-            routes.add(new IpPrefix(own.address(), own.address().isIpv4() ? 32 : 128), null, null);
-        }
     }
 
     private void addSubnets(RouterInterface at) {
         for (IpPrefix own : at.addresses()) {
             routes.add(own, at, null);
             described.add(new SwitchTables.Route(own.network(), List.of(), List.of(at.name())));
+        }
+    }
+
+    /** Its own addresses are found through their subnets, which saves a lookup, unless a longer route hides one. */
+    private void uncoverOwnAddresses(RouterInterface at) {
+        for (IpPrefix own : at.addresses()) {
+            IpAddress address = own.address();
+            RouteTable.Route found =
+                    Objects.requireNonNull(routes.find(address.isIpv4(), address.high(), address.low()));
+            if (!at.equals(found.connected)) {
+                routes.add(new IpPrefix(address, address.isIpv4() ? 32 : 128), at, null);
+            }
         }
     }
 
@@ -220,7 +244,7 @@ public final class Router {
     }
 
     private NextHops nextHops(List<IpAddress> via) {
-        return new NextHops(via.stream().map(this::pin).toArray(Neighbour[]::new), ports);
+        return new NextHops(via.stream().map(this::pin).toArray(Neighbour[]::new), links);
     }
 
     private Neighbour pin(IpAddress address) {

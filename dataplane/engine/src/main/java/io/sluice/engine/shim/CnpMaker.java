@@ -17,10 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the CNP that a host's NIC would send for a marked packet. */
 final class CnpMaker {
+    private static final int UNTAGGED = -1;
+
     private final Chassis chassis;
     private final int port;
     private final QosConfig qos;
     private final FrameBuilder builder = new FrameBuilder();
+    private final Envelope envelope = new Envelope();
     private final Bth bth = new Bth();
 
     CnpMaker(PortContext context) {
@@ -29,34 +32,28 @@ final class CnpMaker {
         qos = context.switchConfig().qos();
     }
 
-    /** Notes the way back to a marked frame's sender, because its CNP may be due only after the frame has gone. */
+    /** Notes the way back to a marked frame's sender. */
     void address(ShimFlow flow, Frame marked) {
-        Envelope back = flow.replyTo
-                .macs(/* source= */ Fields.destinationMac(marked), /* destination= */ Fields.sourceMac(marked))
-                .trafficClass(TrafficClass.of(qos.cnpDscp(), TrafficClass.ECT_0))
-                .sourcePort(Fields.ports(marked) >>> Short.SIZE)
-                .untagged();
-        if (Tags.isTagged(marked)) {
-            back.vlan(Tags.vlan(marked), qos.cnpPcp());
-        }
-        if (Fields.isIpv4(marked)) {
-            back.ipv4((int) Fields.destinationLow(marked), (int) Fields.sourceLow(marked));
-        } else {
-            back.ipv6(
-                    Fields.destinationHigh(marked),
-                    Fields.destinationLow(marked),
-                    Fields.sourceHigh(marked),
-                    Fields.sourceLow(marked));
-        }
+        flow.hostMac = Fields.destinationMac(marked);
+        flow.senderMac = Fields.sourceMac(marked);
+        flow.vlan = Tags.isTagged(marked) ? Tags.vlan(marked) : UNTAGGED;
+        flow.markedSourcePort = Fields.ports(marked) >>> Short.SIZE;
         Fields.wrap(bth, marked, marked.layout().rdmaOffset());
         flow.partitionKey = bth.partitionKey();
     }
 
     @Nullable
     Frame make(ShimFlow flow) {
-        Frame cnp = chassis.make(port, flow.replyTo.length() + Cnp.LENGTH);
+        flow.addressReply(envelope.untagged());
+        envelope.macs(flow.hostMac, flow.senderMac)
+                .trafficClass(TrafficClass.of(qos.cnpDscp(), TrafficClass.ECT_0))
+                .sourcePort(flow.markedSourcePort);
+        if (flow.vlan != UNTAGGED) {
+            envelope.vlan(flow.vlan, qos.cnpPcp());
+        }
+        Frame cnp = chassis.make(port, envelope.length() + Cnp.LENGTH);
         if (cnp != null) {
-            builder.roce(cnp.buffer(), cnp.offset(), flow.replyTo, Opcode.CNP, 0)
+            builder.roce(cnp.buffer(), cnp.offset(), envelope, Opcode.CNP, 0)
                     .becn(true)
                     .partitionKey(flow.partitionKey)
                     .destinationQp(flow.sourceQp());

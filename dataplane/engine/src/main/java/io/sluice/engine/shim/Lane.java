@@ -1,6 +1,8 @@
 package io.sluice.engine.shim;
 
 import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.frame.FrameSnapshot;
+import io.sluice.engine.roce.Connections;
 import org.jspecify.annotations.Nullable;
 
 /** What waits to enter the switch in one priority. Frames that belong to no paced flow go first; flows take turns. */
@@ -32,5 +34,14 @@ final class Lane {
 
     boolean isEmpty() {
         return first == null && express.isEmpty();
+    }
+
+    void transfer(FrameSnapshot snapshot, Connections<ShimFlow> connections) {
+        snapshot.of(express);
+        first = connections.transferReference(snapshot, first);
+        for (ShimFlow flow = first; flow != null; flow = flow.nextReady) {
+            flow.nextReady = connections.transferReference(snapshot, flow.nextReady);
+            last = flow;
+        }
     }
 }

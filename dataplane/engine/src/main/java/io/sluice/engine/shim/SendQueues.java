@@ -10,6 +10,7 @@ import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.port.FlowController;
 import io.sluice.engine.port.PortContext;
@@ -100,6 +101,20 @@ final class SendQueues {
 
     long heldBytes() {
         return heldBytes;
+    }
+
+    void transfer(FrameSnapshot snapshot, Connections<ShimFlow> connections) {
+        readyMask = snapshot.of(readyMask);
+        lastLane = snapshot.of(lastLane);
+        heldFrames = snapshot.of(heldFrames);
+        heldBytes = snapshot.of(heldBytes);
+        timer.transfer(snapshot);
+        if (line != null) {
+            line.transfer(snapshot);
+        }
+        for (Lane lane : lanes) {
+            lane.transfer(snapshot, connections);
+        }
     }
 
     void stop(long nowPs, Connections<ShimFlow> connections) {

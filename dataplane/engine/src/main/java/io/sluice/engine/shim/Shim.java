@@ -11,6 +11,7 @@ import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.frame.Integrity;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.port.FlowController;
@@ -127,6 +128,13 @@ public final class Shim {
 
     public long heldBytes() {
         return queues.heldBytes();
+    }
+
+    public void transfer(FrameSnapshot snapshot) {
+        crowded = snapshot.of(crowded);
+        sweep.transfer(snapshot);
+        connections.transfer(snapshot);
+        queues.transfer(snapshot, connections);
     }
 
     public void stop(long nowPs) {

@@ -1,11 +1,11 @@
 package io.sluice.engine.shim;
 
-import io.sluice.codec.frame.Envelope;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.dcqcn.NotificationPoint;
 import io.sluice.congestion.dcqcn.ReactionPoint;
 import io.sluice.congestion.time.Pacer;
 import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.roce.Flow;
 import io.sluice.engine.timer.Timer;
 import io.sluice.engine.timer.Timers;
@@ -28,16 +28,21 @@ final class ShimFlow extends Flow {
     @Nullable
     ShimFlow nextReady;
 
+    private final long lineRateBps;
+
     boolean fromHost;
     int queuedResponses;
     long cnps;
 
-    /** From the last marked frame, for addressing the CNP. */
-    final Envelope replyTo = new Envelope();
-
+    // From the last marked frame, for addressing a CNP that may be due only after the frame has gone.
+    long hostMac;
+    long senderMac;
+    int vlan;
+    int markedSourcePort;
     int partitionKey;
 
     ShimFlow(DcqcnParameters parameters, long lineRateBps, Timers timers, Action onPaced, Action onCnpDue) {
+        this.lineRateBps = lineRateBps;
         reaction = new ReactionPoint(parameters, lineRateBps);
         notification = new NotificationPoint(parameters);
         pacer = new Pacer(lineRateBps);
@@ -56,6 +61,7 @@ final class ShimFlow extends Flow {
         super.reset();
         reaction.reset();
         notification.reset();
+        pacer.reset(lineRateBps);
         fromHost = false;
         cnps = 0;
     }
@@ -63,5 +69,22 @@ final class ShimFlow extends Flow {
     @Override
     protected boolean isBusy() {
         return !queue.isEmpty() || cnpDue.isSet();
+    }
+
+    @Override
+    protected void transfer(FrameSnapshot snapshot) {
+        super.transfer(snapshot);
+        snapshot.of(queue);
+        reaction.transfer(snapshot);
+        notification.transfer(snapshot);
+        pacer.transfer(snapshot);
+        pacing.transfer(snapshot);
+        cnpDue.transfer(snapshot);
+        queuedResponses = snapshot.of(queuedResponses);
+        hostMac = snapshot.of(hostMac);
+        senderMac = snapshot.of(senderMac);
+        vlan = snapshot.of(vlan);
+        markedSourcePort = snapshot.of(markedSourcePort);
+        partitionKey = snapshot.of(partitionKey);
     }
 }

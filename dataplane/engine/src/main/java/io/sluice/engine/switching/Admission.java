@@ -47,6 +47,11 @@ final class Admission {
                         .orElseThrow());
     }
 
+    /** What lossy frames are charged to. */
+    Account lossyAccount() {
+        return lossy;
+    }
+
     /** Charges a lossless frame whose egress port is not known yet; false if it had to be dropped. */
     boolean hold(long nowPs, Frame frame) {
         return chargeIfLossless(nowPs, frame, leastLimitBytes[frame.priority()]);

@@ -1,5 +1,6 @@
 package io.sluice.engine.switching;
 
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.config.SwitchConfig;
@@ -80,6 +81,14 @@ final class Bridge {
     /** Forgets the addresses behind a port that went down. */
     void forget(Port port) {
         stations.removeIf(station -> station.port == port.index);
+    }
+
+    void transfer(Snapshot snapshot) {
+        sweep.transfer(snapshot);
+        stations.transfer(snapshot, station -> {
+            station.port = snapshot.of(station.port);
+            station.seenPs = snapshot.of(station.seenPs);
+        });
     }
 
     List<SwitchTables.Address> describe(long nowPs) {

@@ -8,6 +8,7 @@ import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.port.FlowController;
 import io.sluice.engine.port.PortContext;
 import io.sluice.engine.port.Transmitter;
@@ -102,6 +103,13 @@ final class Port {
         counters.set(PortCounter.QUEUED_PACKETS, transmitter.report(nowPs) + inShim + waitingForNeighbours);
         counters.set(PortCounter.SHIM_QUEUED_BYTES, shim == null ? 0 : shim.heldBytes());
         counters.set(PortCounter.LINK_UP, isUp() ? 1 : 0);
+    }
+
+    void transfer(FrameSnapshot snapshot) {
+        transmitter.transfer(snapshot);
+        if (shim != null) {
+            shim.transfer(snapshot);
+        }
     }
 
     void stop(long nowPs) {

@@ -32,11 +32,6 @@ final class RouterPorts implements Router.Ports {
     }
 
     @Override
-    public boolean isUp(RouterInterface out) {
-        return out.port() == RouterInterface.BRIDGED || ports[out.port()].isUp();
-    }
-
-    @Override
     public int mtu(int port, int vlan) {
         if (port != RouterInterface.BRIDGED) {
             return ports[port].mtu;

@@ -18,6 +18,8 @@ import io.sluice.engine.timer.Timers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
 
 /**
  * A lossless Ethernet switch and router. A frame passes {@link Ingress} (checks, class, shim), {@link Bridge} or the
@@ -26,6 +28,10 @@ import java.util.List;
  * <p>It trusts its configuration, which must already have been checked.
  */
 public final class Switch implements Engine {
+    private final Chassis chassis;
+    private final FramePool pool;
+    private final SharedBuffer buffer;
+    private final Admission admission;
     private final Timers timers;
     private final Port[] ports;
     private final Ingress ingress;
@@ -34,12 +40,13 @@ public final class Switch implements Engine {
     private long lastInputPs;
 
     public Switch(SwitchConfig config, FramePool pool, Links links, Decisions decisions, long startPs) {
-        Chassis chassis = new Chassis(config.ports().size(), config.seed(), pool, decisions);
-        SharedBuffer buffer = new SharedBuffer(config.buffer().sharedBytes());
+        this.pool = pool;
+        chassis = new Chassis(config.ports().size(), config.seed(), pool, decisions);
+        buffer = new SharedBuffer(config.buffer().sharedBytes());
         timers = chassis.timers();
         ports = new Port[config.ports().size()];
         Arrays.setAll(ports, index -> new Port(new PortContext(index, config, chassis, links), buffer, this::forward));
-        Admission admission = new Admission(config, chassis, buffer, ports);
+        admission = new Admission(config, chassis, buffer, ports);
         bridge = new Bridge(config, chassis, ports, admission);
         router = new Router(config, chassis, new RouterPorts(ports, bridge, admission));
         ingress = new Ingress(config, chassis, bridge, router);
@@ -78,6 +85,7 @@ public final class Switch implements Engine {
         onTick(nowPs);
         if (up != ports[port].isUp()) {
             ports[port].transmitter.onLink(nowPs, up, DropReason.LINK_DOWN);
+            router.onLink(port, up);
             if (!up) {
                 ports[port].counters.add(PortCounter.LINK_DOWN_EVENTS_PHY, 1);
                 bridge.forget(ports[port]);
@@ -122,6 +130,44 @@ public final class Switch implements Engine {
         }
         return new SwitchTables(
                 bridge.describe(lastInputPs), router.describeNeighbours(lastInputPs), router.describeRoutes(), qps);
+    }
+
+    /**
+     * Writes all that decides its future behaviour, queued frames included, and returns the length. It changes nothing.
+     *
+     * @param into a buffer that grows
+     * @param headersOnly whether to keep only the {@link Headers} of frames
+     */
+    public int save(MutableDirectBuffer into, int offset, boolean headersOnly) {
+        SwitchSnapshot snapshot = new SwitchSnapshot(into, offset, ports, admission.lossyAccount(), headersOnly, null);
+        transfer(snapshot);
+        return snapshot.position() - offset;
+    }
+
+    /**
+     * Carries on from what {@link #save} wrote. This switch must have the same configuration, and have had no input. Its
+     * counters are not restored.
+     *
+     * @throws IllegalArgumentException if the snapshot is of another version
+     */
+    public void restore(DirectBuffer from, int offset) {
+        transfer(new SwitchSnapshot(from, offset, ports, admission.lossyAccount(), false, pool));
+    }
+
+    private void transfer(SwitchSnapshot snapshot) {
+        int version = snapshot.of(SwitchSnapshot.VERSION);
+        if (version != SwitchSnapshot.VERSION) {
+            throw new IllegalArgumentException(
+                    "the snapshot has version " + version + ", and this release reads " + SwitchSnapshot.VERSION);
+        }
+        lastInputPs = snapshot.of(lastInputPs);
+        chassis.transfer(snapshot);
+        buffer.transfer(snapshot);
+        bridge.transfer(snapshot);
+        router.transfer(snapshot);
+        for (Port port : ports) {
+            port.transfer(snapshot);
+        }
     }
 
     private void forward(long nowPs, Frame frame) {

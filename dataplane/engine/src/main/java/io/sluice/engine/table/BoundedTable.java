@@ -1,6 +1,10 @@
 package io.sluice.engine.table;
 
 import io.sluice.congestion.random.SeededRandom;
+import io.sluice.congestion.state.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -80,6 +84,51 @@ public final class BoundedTable<E extends Entry> {
 
     public int size() {
         return size;
+    }
+
+    /**
+     * Saves or restores the rows in their exact order, which sweeps follow. A restore keeps a row that the table has already,
+     * since others may refer to it.
+     */
+    public void transfer(Snapshot snapshot, Consumer<E> transferRow) {
+        int bucketCount = snapshot.of(buckets.length);
+        int count = snapshot.of(size);
+        if (!snapshot.isRestoring()) {
+            forEach(row -> transferRow.accept(transferKey(snapshot, row)));
+            return;
+        }
+        List<E> rows = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            rows.add(Objects.requireNonNull(restoreKey(snapshot, true)));
+            transferRow.accept(rows.getLast());
+        }
+        buckets = new Entry[bucketCount];
+        rows.reversed().forEach(this::link);
+    }
+
+    /** Saves or restores a reference to one of the rows, after the rows themselves. */
+    public @Nullable E transferReference(Snapshot snapshot, @Nullable Entry row) {
+        if (!snapshot.of(row != null)) {
+            return null;
+        }
+        return snapshot.isRestoring()
+                ? restoreKey(snapshot, false)
+                : transferKey(snapshot, cast(Objects.requireNonNull(row)));
+    }
+
+    private E transferKey(Snapshot snapshot, E row) {
+        snapshot.of(row.first);
+        snapshot.of(row.second);
+        snapshot.of(row.third);
+        return row;
+    }
+
+    private @Nullable E restoreKey(Snapshot snapshot, boolean mayAdd) {
+        long first = snapshot.of(0L);
+        long second = snapshot.of(0L);
+        long third = snapshot.of(0L);
+        E row = get(first, second, third);
+        return row == null && mayAdd ? add(first, second, third) : row;
     }
 
     private void unlink(int bucket, @Nullable Entry before, Entry entry) {

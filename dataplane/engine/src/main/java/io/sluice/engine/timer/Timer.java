@@ -1,5 +1,6 @@
 package io.sluice.engine.timer;
 
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import java.util.function.LongConsumer;
 
@@ -37,5 +38,13 @@ public final class Timer {
 
     public boolean isSet() {
         return position != UNSET;
+    }
+
+    /** Its place in the heap is kept too, since that orders the timers that are due together. */
+    public void transfer(Snapshot snapshot) {
+        int place = snapshot.of(position);
+        if (place != UNSET) {
+            timers.put(place, this, snapshot.of(snapshot.isRestoring() ? 0 : timers.dueAt(place)));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.engine.timer;
 
+import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
@@ -52,6 +53,11 @@ public final class Timers {
         }
     }
 
+    /** Each timer's owner transfers the timer. None may be set before a restore. */
+    public void transfer(Snapshot snapshot) {
+        size = snapshot.of(size);
+    }
+
     /** Moves the hole at this position down and then up, to where the timer belongs. */
     private void place(int position, Timer timer, long duePs) {
         int hole = position;
@@ -71,7 +77,7 @@ public final class Timers {
         put(hole, timer, duePs);
     }
 
-    private void put(int position, Timer timer, long duePs) {
+    void put(int position, Timer timer, long duePs) {
         heap[position] = timer;
         dues[position] = duePs;
         timer.position = position;

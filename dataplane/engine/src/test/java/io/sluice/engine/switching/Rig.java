@@ -12,11 +12,14 @@ import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PriorityCounter;
 import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.Headers;
+import io.sluice.engine.frame.IntegrityCheck;
 import io.sluice.engine.frame.SlabPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.agrona.DirectBuffer;
 
 /** A switch driven by hand, starting just before the clock wraps. Closing it checks that frames were conserved. */
 final class Rig implements Links, AutoCloseable {
@@ -30,6 +33,8 @@ final class Rig implements Links, AutoCloseable {
     final List<Sent> captured = new ArrayList<>();
     final List<Decided> decisions = new ArrayList<>();
     long nowPs = START;
+    boolean headersOnly;
+    private long restoredFrames;
 
     record Sent(long atPs, int port, Packet packet) {}
 
@@ -39,6 +44,7 @@ final class Rig implements Links, AutoCloseable {
         this(config, Engine.UNLIMITED_ROOM);
     }
 
+    /** With negative room it gets no input at all, ready for {@link #restore}. */
     Rig(SwitchConfig config, long room) {
         this.config = config;
         engine = new Switch(
@@ -48,7 +54,7 @@ final class Rig implements Links, AutoCloseable {
                 (atPs, decision, port, priority, id, value) ->
                         decisions.add(new Decided(atPs, decision, port, priority, id, value)),
                 START);
-        for (int port = 0; port < engine.portCount(); port++) {
+        for (int port = 0; room >= 0 && port < engine.portCount(); port++) {
             engine.onLink(nowPs, port, true);
             engine.onRoom(nowPs, port, room);
         }
@@ -80,7 +86,20 @@ final class Rig implements Links, AutoCloseable {
     Frame frameOf(Packet packet) {
         Frame frame = pool.allocate(packet.length());
         frame.buffer().putBytes(frame.offset(), packet.bytes());
-        return frame;
+        if (!headersOnly) {
+            return frame;
+        }
+        Frame headers = pool.allocate(Headers.length(frame));
+        headers.buffer().putBytes(headers.offset(), packet.bytes(), 0, headers.length());
+        headers.wireLength(packet.length());
+        headers.integrity(new IntegrityCheck().judge(frame));
+        pool.release(frame);
+        return headers;
+    }
+
+    void restore(DirectBuffer snapshot, int offset) {
+        engine.restore(snapshot, offset);
+        restoredFrames = pool.inUse();
     }
 
     void receive(int port, Packet packet) {
@@ -135,7 +154,7 @@ final class Rig implements Links, AutoCloseable {
                 .mapToLong(port -> engine.counters(port).drops())
                 .sum();
         long queued = total(PortCounter.QUEUED_PACKETS);
-        assertThat(total(PortCounter.RX_PACKETS) + total(PortCounter.GENERATED_PACKETS))
+        assertThat(restoredFrames + total(PortCounter.RX_PACKETS) + total(PortCounter.GENERATED_PACKETS))
                 .isEqualTo(total(PortCounter.TX_PACKETS) + total(PortCounter.CONSUMED_PACKETS) + queued + drops);
         assertThat(pool.inUse()).isEqualTo(queued);
     }

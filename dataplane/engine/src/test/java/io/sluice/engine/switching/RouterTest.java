@@ -76,6 +76,15 @@ class RouterTest {
     }
 
     @Test
+    void aLongerRouteDoesNotHideTheRoutersOwnAddress() {
+        try (var rig = new Rig(routed(Rig.ports(3), true, route("10.0.1.0/25", 2)))) {
+            rig.receive(
+                    0, write(0, 1).via(ROUTER).envelope(each -> each.ip(ip(0, false), IpAddress.parse("10.0.1.1"))));
+            assertThat(rig.count(0, DropReason.NOT_FOR_ROUTER)).isOne();
+        }
+    }
+
+    @Test
     void framesWaitInOrderForArp() throws IOException {
         try (var rig = new Rig(routed(Rig.ports(2), false))) {
             IntStream.range(0, 300)

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.agrona.ExpandableArrayBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -81,6 +82,30 @@ class SwitchPropertiesTest {
             }
             assertThat(cut.decisions).isEqualTo(plain.decisions).isNotEmpty();
             assertThat(cut.sent).isEqualTo(plain.sent);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aSwitchRestoredFromASnapshotDecidesTheSameEvenFromHeadersAlone(long seed) {
+        var run = new RandomRun(seed, seed % 3 == 0);
+        var random = new SplittableRandom(seed);
+        int cut = random.nextInt(run.inputs.size() - 50);
+        try (var first = new Rig(run.config, 20);
+                var second = new Rig(run.config, -1)) {
+            run.inputs.subList(0, cut).forEach(input -> apply(first, input, random));
+            var saved = new ExpandableArrayBuffer();
+            second.headersOnly = random.nextBoolean();
+            first.engine.save(saved, 3, second.headersOnly);
+            second.restore(saved, 3);
+            first.decisions.clear();
+            first.sent.clear();
+            for (var input : run.inputs.subList(cut, run.inputs.size())) {
+                apply(first, input, random);
+                apply(second, input, random);
+            }
+            assertThat(second.decisions).isEqualTo(first.decisions).isNotEmpty();
+            assertThat(second.headersOnly || second.sent.equals(first.sent)).isTrue();
         }
     }
 
