@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** A Linux virtual machine with Soft-RoCE, on a tap of a namespace. It runs one shell script and powers off. */
 public final class Guest implements AutoCloseable {
-    private static final Duration LIMIT = Duration.ofSeconds(240);
+    private static final Duration LIMIT = Duration.ofMinutes(4);
 
     private final Command command;
 

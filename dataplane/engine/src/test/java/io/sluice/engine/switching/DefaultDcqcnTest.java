@@ -1,5 +1,7 @@
 package io.sluice.engine.switching;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.congestion.time.Pacer;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
