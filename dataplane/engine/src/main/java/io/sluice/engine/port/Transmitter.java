@@ -144,7 +144,8 @@ public final class Transmitter {
         flowControl.transfer(snapshot);
     }
 
-    int backlogMask() {
+/** The priorities that have frames queued, one bit each. */
+    public int backlogMask() {
         return backlogMask;
     }
 

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A route's gateways, and ECMP between them. A flow's hash picks a bucket, and each bucket has a home gateway. Only the
- * buckets of a gateway whose link is down move. They move home again only after lying idle, because frames that still
- * queue on the detour would otherwise be overtaken.
+ * buckets of a gateway whose link is down move. They move home again only after lying idle, and with nothing queued on the
+ * detour, because those frames would be overtaken.
  */
 final class NextHops {
     private static final int BUCKETS_PER_GATEWAY = 16;
@@ -17,6 +17,7 @@ final class NextHops {
 
     private final Neighbour[] gateways;
     private final LinkStates links;
+private final Router.Ports ports;
 
     /** For each bucket, how many gateways past its home it has been sent. */
     private final short[] detours;
@@ -24,7 +25,8 @@ final class NextHops {
     private final long[] detourUsedPs;
     private int detourCount;
 
-    NextHops(Neighbour[] gateways, LinkStates links) {
+    NextHops(Neighbour[] gateways, LinkStates links, Router.Ports ports) {
+this.ports = ports;
         this.gateways = gateways;
         this.links = links;
         detours = new short[gateways.length * BUCKETS_PER_GATEWAY];
@@ -55,13 +57,21 @@ final class NextHops {
         }
     }
 
+private Neighbour gatewayOf(int bucket, int detour) {
+return gateways[(bucket / BUCKETS_PER_GATEWAY + detour) % gateways.length];
+}
+
+private boolean isDrained(Neighbour gateway) {
+return gateway.waiting.isEmpty() && !ports.hasBacklog(gateway.at());
+}
+
     private void setDetour(int bucket, int detour) {
         detourCount += Integer.signum(detour) - Integer.signum(detours[bucket]);
         detours[bucket] = (short) detour;
     }
 
     private @Nullable Neighbour pickDetour(long nowPs, int bucket) {
-        if (!Picos.isPending(detourUsedPs[bucket] + IDLE_PS, nowPs)) {
+        if (!Picos.isPending(detourUsedPs[bucket] + IDLE_PS, nowPs) && isDrained(gatewayOf(bucket, detours[bucket]))) {
             setDetour(bucket, 0);
         }
         detourUsedPs[bucket] = nowPs;
@@ -70,7 +80,7 @@ final class NextHops {
             int detour = tries == 0
                     ? detours[bucket]
                     : (bucket % Math.max(1, gateways.length - 1) + tries) % gateways.length;
-            Neighbour gateway = gateways[(bucket / BUCKETS_PER_GATEWAY + detour) % gateways.length];
+            Neighbour gateway = gatewayOf(bucket, detour);
             if (links.isUp(gateway.port)) {
                 setDetour(bucket, detour);
                 return gateway;

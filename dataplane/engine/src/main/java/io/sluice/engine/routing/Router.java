@@ -56,6 +56,9 @@ public final class Router {
         /** Finds buffer space for a frame that must wait, if it is lossless; false if it was dropped. */
         boolean hold(long nowPs, Frame frame);
 
+/** Whether frames are queued on any port that the interface sends by. */
+boolean hasBacklog(RouterInterface out);
+
         int mtu(int port, int vlan);
     }
 
@@ -107,8 +110,11 @@ public final class Router {
         return neighbours.waitingFrames(port);
     }
 
-    public void onLink(int port, boolean up) {
+    public void onLink(long nowPs, int port, boolean up) {
         links.set(port, up);
+if (!up) {
+neighbours.onLinkDown(nowPs, port);
+}
     }
 
     public void transfer(FrameSnapshot snapshot) {
@@ -244,7 +250,7 @@ public final class Router {
     }
 
     private NextHops nextHops(List<IpAddress> via) {
-        return new NextHops(via.stream().map(this::pin).toArray(Neighbour[]::new), links);
+        return new NextHops(via.stream().map(this::pin).toArray(Neighbour[]::new), links, ports);
     }
 
     private Neighbour pin(IpAddress address) {

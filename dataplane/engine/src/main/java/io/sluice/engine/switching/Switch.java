@@ -85,7 +85,7 @@ public final class Switch implements Engine {
         onTick(nowPs);
         if (up != ports[port].isUp()) {
             ports[port].transmitter.onLink(nowPs, up, DropReason.LINK_DOWN);
-            router.onLink(port, up);
+            router.onLink(nowPs, port, up);
             if (!up) {
                 ports[port].counters.add(PortCounter.LINK_DOWN_EVENTS_PHY, 1);
                 bridge.forget(ports[port]);
