@@ -144,7 +144,7 @@ public final class Transmitter {
         flowControl.transfer(snapshot);
     }
 
-/** The priorities that have frames queued, one bit each. */
+    /** The priorities that have frames queued, one bit each. */
     public int backlogMask() {
         return backlogMask;
     }

@@ -82,7 +82,7 @@ public final class Connections<F extends Flow> {
     public void observe(long nowPs, F flow, Frame frame) {
         int opcode = Fields.opcode(frame);
         flow.udpSourcePort = Fields.ports(frame) >>> Short.SIZE;
-        if (Opcode.transport(opcode) == Opcode.UD) {
+        if (Opcode.transport(opcode) == Opcode.UD && Opcode.isKnown(opcode)) {
             observeDatagram(nowPs, flow, frame, opcode);
         } else if (Opcode.isRequest(opcode)) {
             flow.onRequest(Fields.psn(frame));

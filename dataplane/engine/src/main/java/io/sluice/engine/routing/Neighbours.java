@@ -130,14 +130,14 @@ final class Neighbours {
         return waitingByPort[port];
     }
 
-/** What waits there would be overtaken on another path, and then sent if the link came back. */
-void onLinkDown(long nowPs, int port) {
-table.forEach(neighbour -> {
-if (neighbour.port == port) {
-dropWaiting(nowPs, neighbour, DropReason.LINK_DOWN);
-}
-});
-}
+    /** What waits there would be overtaken on another path, and then sent if the link came back. */
+    void onLinkDown(long nowPs, int port) {
+        table.forEach(neighbour -> {
+            if (neighbour.port == port) {
+                dropWaiting(nowPs, neighbour, DropReason.LINK_DOWN);
+            }
+        });
+    }
 
     void stop(long nowPs) {
         table.forEach(neighbour -> dropWaiting(nowPs, neighbour, DropReason.STOPPED));

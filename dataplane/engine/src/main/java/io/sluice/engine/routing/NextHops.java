@@ -17,7 +17,7 @@ final class NextHops {
 
     private final Neighbour[] gateways;
     private final LinkStates links;
-private final Router.Ports ports;
+    private final Router.Ports ports;
 
     /** For each bucket, how many gateways past its home it has been sent. */
     private final short[] detours;
@@ -26,7 +26,7 @@ private final Router.Ports ports;
     private int detourCount;
 
     NextHops(Neighbour[] gateways, LinkStates links, Router.Ports ports) {
-this.ports = ports;
+        this.ports = ports;
         this.gateways = gateways;
         this.links = links;
         detours = new short[gateways.length * BUCKETS_PER_GATEWAY];
@@ -57,13 +57,13 @@ this.ports = ports;
         }
     }
 
-private Neighbour gatewayOf(int bucket, int detour) {
-return gateways[(bucket / BUCKETS_PER_GATEWAY + detour) % gateways.length];
-}
+    private Neighbour gatewayOf(int bucket, int detour) {
+        return gateways[(bucket / BUCKETS_PER_GATEWAY + detour) % gateways.length];
+    }
 
-private boolean isDrained(Neighbour gateway) {
-return gateway.waiting.isEmpty() && !ports.hasBacklog(gateway.at());
-}
+    private boolean isDrained(Neighbour gateway) {
+        return gateway.waiting.isEmpty() && !ports.hasBacklog(gateway.at());
+    }
 
     private void setDetour(int bucket, int detour) {
         detourCount += Integer.signum(detour) - Integer.signum(detours[bucket]);

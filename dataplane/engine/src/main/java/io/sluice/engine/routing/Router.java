@@ -56,8 +56,8 @@ public final class Router {
         /** Finds buffer space for a frame that must wait, if it is lossless; false if it was dropped. */
         boolean hold(long nowPs, Frame frame);
 
-/** Whether frames are queued on any port that the interface sends by. */
-boolean hasBacklog(RouterInterface out);
+        /** Whether frames are queued on any port that the interface sends by. */
+        boolean hasBacklog(RouterInterface out);
 
         int mtu(int port, int vlan);
     }
@@ -112,9 +112,9 @@ boolean hasBacklog(RouterInterface out);
 
     public void onLink(long nowPs, int port, boolean up) {
         links.set(port, up);
-if (!up) {
-neighbours.onLinkDown(nowPs, port);
-}
+        if (!up) {
+            neighbours.onLinkDown(nowPs, port);
+        }
     }
 
     public void transfer(FrameSnapshot snapshot) {

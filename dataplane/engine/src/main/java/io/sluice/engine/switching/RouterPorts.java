@@ -31,16 +31,17 @@ final class RouterPorts implements Router.Ports {
         return admission.hold(nowPs, frame);
     }
 
-@Override
-public boolean hasBacklog(RouterInterface out) {
-for (Port port : ports) {
-boolean serves = out.port() == RouterInterface.BRIDGED ? port.bridges(out.vlan()) : port.index == out.port();
-if (serves && port.transmitter.backlogMask() != 0) {
-return true;
-}
-}
-return false;
-}
+    @Override
+    public boolean hasBacklog(RouterInterface out) {
+        for (Port port : ports) {
+            boolean serves =
+                    out.port() == RouterInterface.BRIDGED ? port.bridges(out.vlan()) : port.index == out.port();
+            if (serves && port.transmitter.backlogMask() != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     @Override
     public int mtu(int port, int vlan) {

@@ -18,8 +18,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What must hold for any configuration and any traffic. A failure names its seed. */
 class SwitchPropertiesTest {
+    /** The first hundred, or as many as -Dseeds says, and some that once failed. */
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 100));
+        return LongStream.concat(LongStream.range(0, Long.getLong("seeds", 100)), LongStream.of(152, 177, 204));
     }
 
     @ParameterizedTest
