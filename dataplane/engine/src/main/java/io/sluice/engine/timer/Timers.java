@@ -17,10 +17,7 @@ public final class Timers {
 
     /** Makes a timer. The action is given the time that the timer was set for. */
     public Timer create(LongConsumer action) {
-        if (++made > heap.length) {
-            heap = Arrays.copyOf(heap, 2 * heap.length);
-            dues = Arrays.copyOf(dues, heap.length);
-        }
+        reserve(++made);
         return new Timer(this, action);
     }
 
@@ -56,6 +53,14 @@ public final class Timers {
     /** Each timer's owner transfers the timer. None may be set before a restore. */
     public void transfer(Snapshot snapshot) {
         size = snapshot.of(size);
+        reserve(size);
+    }
+
+    private void reserve(int places) {
+        if (places > heap.length) {
+            heap = Arrays.copyOf(heap, 2 * places);
+            dues = Arrays.copyOf(dues, heap.length);
+        }
     }
 
     /** Moves the hole at this position down and then up, to where the timer belongs. */
