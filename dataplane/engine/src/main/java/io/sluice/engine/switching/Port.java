@@ -59,7 +59,7 @@ final class Port {
         transmitter = new Transmitter(context, buffer, !isMirrorTarget, this::onResume);
         flowControl = transmitter.flowControl();
         losslessMask = flowControl.losslessMask();
-        shim = config.shim() ? new Shim(context, flowControl, forwarder, this::onCnpMade) : null;
+        shim = config.shim() && !isMirrorTarget ? new Shim(context, flowControl, forwarder, this::onCnpMade) : null;
         if (shim != null) {
             transmitter.departures(this::onDeparture);
         }
