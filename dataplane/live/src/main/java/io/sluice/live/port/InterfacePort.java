@@ -198,8 +198,11 @@ final class InterfacePort extends Port {
     }
 
     @Override
-    void watch() {
+    void watch(boolean full) {
         closeRetired();
+        if (!full) {
+            return;
+        }
         if (watched.in != null) {
             count(IoCounter.RX_DROP_KERNEL, watched.in.takeDrops());
         }

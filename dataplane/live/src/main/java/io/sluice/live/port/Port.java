@@ -62,8 +62,12 @@ abstract class Port {
     /** Comes every {@link LinkSession#TICK_NS}, or later. */
     void tick() {}
 
-    /** Comes about as often, but on a thread of its own, for checks that may block. */
-    void watch() {}
+    /**
+     * Comes about as often, but on the {@link Watcher}'s thread.
+     *
+     * @param full whether costly checks are due: twice a second, and when any interface has changed
+     */
+    void watch(boolean full) {}
 
     /** Runs at the end of every flush, whether the link is up or not. */
     void afterFlush() {}

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -46,7 +45,7 @@ public final class PortLoop {
     private final Thread thread;
     private final Reactor reactor;
     private final Port[] ports;
-    private final ScheduledThreadPoolExecutor watcher;
+    private final Watcher watcher = new Watcher();
     private final CompletableFuture<List<Opened>> opened = new CompletableFuture<>();
     private final long epollIntervalNs;
     private Runnable onEnd = () -> {};
@@ -80,8 +79,6 @@ public final class PortLoop {
         this.faults = faults;
         thread = new FastThreadLocalThread(this::run, "sluice-ports");
         reactor = new Reactor(thread, () -> !stopping && engine.idleNs(System.nanoTime()) > 0, faults);
-        watcher = new ScheduledThreadPoolExecutor(
-                1, Thread.ofPlatform().name("sluice-watcher").daemon().factory());
         ports = new Port[config.ports().size()];
         for (int i = 0; i < ports.length; i++) {
             ports[i] = newPort(i, outboxes.get(i), counters.get(i));
@@ -173,10 +170,7 @@ public final class PortLoop {
         engine.start(reactor::wakeup);
         tickNs = System.nanoTime();
         flush(tickNs);
-        if (Stream.of(ports).anyMatch(port -> port instanceof InterfacePort || port instanceof TapPort)) {
-            Runnable watch = () -> reactor.guard(() -> Stream.of(ports).forEach(Port::watch));
-            Future<?> _ = watcher.scheduleWithFixedDelay(watch, 0, LinkSession.TICK_NS, TimeUnit.NANOSECONDS);
-        }
+        watcher.start(List.of(ports), reactor);
         opened.complete(results);
     }
 

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class TapPort extends Port {
     private static final int LEAST_QUEUE_FRAMES = 1_000;
     private static final int MOST_QUEUE_FRAMES = 10_000;
-    private static final int WATCHES_PER_DROP_COUNT = 5;
 
     private final String name;
     private final UnsafeBuffer incoming = new UnsafeBuffer(ByteBuffer.allocateDirect(FramePool.MAX_FRAME_BYTES + 1));
@@ -28,7 +27,6 @@ final class TapPort extends Port {
     private @Nullable TapDevice watched;
     private TapDevice.State watchedState = TapDevice.State.DELETED;
     private long kernelDrops = -1;
-    private int watches;
 
     private @Nullable TapDevice tap;
     private @Nullable Readiness readiness;
@@ -100,13 +98,13 @@ final class TapPort extends Port {
     }
 
     @Override
-    void watch() {
+    void watch(boolean full) {
         closeRetired();
         try {
-            if (watched == null && NetDevice.find(name) != null) {
+            if (full && watched == null && NetDevice.find(name) != null) {
                 attach();
             }
-            if (watches++ % WATCHES_PER_DROP_COUNT == 0) {
+            if (full) {
                 countKernelDrops();
             }
         } catch (IOException e) {
