@@ -40,13 +40,17 @@ public abstract sealed class PacketRing implements AutoCloseable permits Receive
         int perBlock = BLOCK_BYTES / slotBytes;
         slotOffsets = new int[Math.ceilDiv(leastSlots, perBlock) * perBlock];
         Arrays.setAll(slotOffsets, slot -> slot / perBlock * BLOCK_BYTES + slot % perBlock * slotBytes);
-        fd = Sockets.open(AF_PACKET, SOCK_RAW);
+        fd = openSocket();
+    }
+
+    static int openSocket() throws Errno {
+        return Sockets.open(AF_PACKET, SOCK_RAW);
     }
 
     /** Throws if this process may not open packet sockets. */
     public static void checkRights() throws Errno {
         // A socket without a ring still takes milliseconds to close, so this is only for interfaces that are missing.
-        Sockets.close(Sockets.open(AF_PACKET, SOCK_RAW));
+        Sockets.close(openSocket());
     }
 
     /** How many slots for this MTU fit in so much memory. */
@@ -73,7 +77,7 @@ public abstract sealed class PacketRing implements AutoCloseable permits Receive
 
     /** Takes some tens of milliseconds. */
     @Override
-    public final void close() {
+    public void close() {
         long address = memory.addressOffset();
         int bytes = memory.capacity();
         memory.wrap(0, 0);
@@ -97,7 +101,7 @@ public abstract sealed class PacketRing implements AutoCloseable permits Receive
         memory.wrap(address, blocks * BLOCK_BYTES);
     }
 
-    final void bind(int interfaceIndex, int protocol) throws Errno {
+    static void bind(int fd, int interfaceIndex, int protocol) throws Errno {
         try (Struct address = new Struct(ADDRESS_BYTES)) {
             address.putShort(0, (short) AF_PACKET);
             address.putShort(Short.BYTES, (short) protocol, ByteOrder.BIG_ENDIAN);

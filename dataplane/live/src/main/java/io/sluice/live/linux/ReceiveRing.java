@@ -57,7 +57,7 @@ public final class ReceiveRing extends PacketRing {
             Sockets.growReceiveBuffer(fd, LONG_QUEUE_BYTES);
             map(PACKET_RX_RING);
             set(PACKET_ADD_MEMBERSHIP, interfaceIndex, PACKET_MR_PROMISC, 0, 0);
-            bind(interfaceIndex, ETH_P_ALL);
+            bind(fd, interfaceIndex, ETH_P_ALL);
         } catch (Errno e) {
             close();
             throw e;

@@ -1,5 +1,6 @@
 package io.sluice.live.linux;
 
+import io.sluice.codec.ethernet.Ethernet;
 import org.agrona.DirectBuffer;
 
 /**
@@ -17,8 +18,10 @@ public final class TransmitRing extends PacketRing {
     private static final int STATUS_WRONG_FORMAT = 4;
     private static final int DATA_OFFSET = 32;
     private static final int SEND_BUFFER_BYTES = 4 << 20;
+    private static final int MAX_ALONE_BYTES = 1_514;
 
     private final int mtu;
+    private int plainFd = -1;
     private int first;
     private int next;
     private int staged;
@@ -31,7 +34,10 @@ public final class TransmitRing extends PacketRing {
             set(PACKET_QDISC_BYPASS, 1);
             Sockets.growSendBuffer(fd, SEND_BUFFER_BYTES);
             map(PACKET_TX_RING);
-            bind(interfaceIndex, 0);
+            bind(fd, interfaceIndex, 0);
+            plainFd = openSocket();
+            Errno.check(Sockets.set(plainFd, SOL_PACKET, PACKET_QDISC_BYPASS, 1), "bypass the interface's queue");
+            bind(plainFd, interfaceIndex, 0);
         } catch (Errno e) {
             close();
             throw e;
@@ -73,9 +79,28 @@ public final class TransmitRing extends PacketRing {
         return taken;
     }
 
+    /** Whether a frame of this length may go by {@link #sendAlone}. */
+    public boolean canSendAlone(int length) {
+        return length <= Math.min(MAX_ALONE_BYTES, Ethernet.LENGTH + mtu);
+    }
+
+    /** Sends one frame past the ring, which is a tenth quicker than a batch of one. Returns 1 if it was taken, or 0. */
+    public int sendAlone(long address, int length) {
+        error = Math.max(0, -Libc.SEND.call(plainFd, address, length, MSG_DONTWAIT, 0));
+        return error == 0 ? 1 : 0;
+    }
+
     /** The error number of the last send, or 0. */
     public int error() {
         return error;
+    }
+
+    @Override
+    public void close() {
+        super.close();
+        if (plainFd >= 0) {
+            Sockets.close(plainFd);
+        }
     }
 
     private boolean wasTaken(int slot) {

@@ -135,6 +135,12 @@ final class InterfacePort extends Port {
 
     /** Returns false if the kernel can take no more for now. */
     private boolean sendBatch(TransmitRing ring, ArrayDeque<Frame> queue, long nowNs) {
+        if (queue.size() == 1 && ring.canSendAlone(queue.element().length())) {
+            Frame frame = queue.remove();
+            staged[0] = frame;
+            return settle(queue, 1, ring.sendAlone(frame.address(), frame.length()))
+                    || giveUpOnFirst(queue, ring.error(), nowNs);
+        }
         int count = 0;
         while (count < staged.length && !queue.isEmpty() && ring.hasSlot()) {
             Frame frame = queue.remove();
@@ -148,7 +154,11 @@ final class InterfacePort extends Port {
         if (count == 0) {
             return queue.isEmpty();
         }
-        int taken = ring.send();
+        return settle(queue, count, ring.send()) || giveUpOnFirst(queue, ring.error(), nowNs);
+    }
+
+    /** Releases the staged frames that were taken and puts back the rest. Returns whether all were taken. */
+    private boolean settle(ArrayDeque<Frame> queue, int count, int taken) {
         for (int i = 0; i < taken; i++) {
             release(staged[i]);
         }
@@ -157,7 +167,7 @@ final class InterfacePort extends Port {
         }
         count(IoCounter.TX_PACKETS, taken);
         refusing &= taken == 0;
-        return taken == count || giveUpOnFirst(queue, ring.error(), nowNs);
+        return taken == count;
     }
 
     private boolean giveUpOnFirst(ArrayDeque<Frame> queue, int error, long nowNs) {
