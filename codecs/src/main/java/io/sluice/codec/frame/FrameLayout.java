@@ -105,6 +105,20 @@ public final class FrameLayout {
         return network == Network.IPV4.ordinal() || network == Network.IPV6.ordinal();
     }
 
+    // These spare a hot path the lookup of an enum constant.
+
+    public boolean isSound() {
+        return fault == FrameFault.NONE.ordinal();
+    }
+
+    public boolean has(Network kind) {
+        return network == kind.ordinal();
+    }
+
+    public boolean has(Transport kind) {
+        return transport == kind.ordinal();
+    }
+
     public int tagCount() {
         return tagCount;
     }

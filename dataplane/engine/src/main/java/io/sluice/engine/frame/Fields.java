@@ -7,6 +7,7 @@ import io.sluice.codec.ethernet.Ethernet;
 import io.sluice.codec.frame.Network;
 import io.sluice.codec.frame.TrafficClass;
 import io.sluice.codec.frame.Transport;
+import io.sluice.codec.ip.InternetChecksum;
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
@@ -34,12 +35,16 @@ public final class Fields {
     }
 
     public static void setMacs(Frame frame, long destination, long source) {
-        frame.buffer().putLong(frame.offset(), destination << Short.SIZE | source >>> Integer.SIZE, BIG_ENDIAN);
-        frame.buffer().putInt(frame.offset() + Long.BYTES, (int) source, BIG_ENDIAN);
+        put32(frame, 0, (int) (destination >>> Short.SIZE));
+        put32(frame, Integer.BYTES, (int) (destination << Short.SIZE | source >>> Integer.SIZE));
+        put32(frame, Long.BYTES, (int) source);
     }
 
     /** The DSCP and ECN byte, or 0 if the frame has none. */
     public static int trafficClass(Frame frame) {
+        if (isIpv4(frame)) {
+            return (u32(frame, frame.layout().networkOffset()) >>> Short.SIZE) & 0xFF;
+        }
         return TrafficClass.get(frame.buffer(), frame.offset(), frame.layout());
     }
 
@@ -48,7 +53,7 @@ public final class Fields {
     }
 
     public static boolean isIpv4(Frame frame) {
-        return frame.layout().network() == Network.IPV4;
+        return frame.layout().has(Network.IPV4);
     }
 
     public static long sourceHigh(Frame frame) {
@@ -67,13 +72,50 @@ public final class Fields {
         return low(frame, Ipv4.DESTINATION_OFFSET, Ipv6.DESTINATION_OFFSET);
     }
 
+    /** IPv4's TTL or IPv6's hop limit. */
+    public static int hopLimit(Frame frame) {
+        int network = frame.layout().networkOffset();
+        return isIpv4(frame)
+                ? u32(frame, network + Ipv4.TTL_OFFSET) >>> 24
+                : u32(frame, network + Ipv6.PAYLOAD_LENGTH_OFFSET) & 0xFF;
+    }
+
+    /** Takes one from a hop limit above 0, and adjusts an IPv4 checksum. */
+    public static void decrementHopLimit(Frame frame) {
+        int at = frame.layout().networkOffset() + (isIpv4(frame) ? Ipv4.TTL_OFFSET : Ipv6.PAYLOAD_LENGTH_OFFSET);
+        int word = u32(frame, at);
+        if (isIpv4(frame)) {
+            int checksum = InternetChecksum.update(word & 0xFFFF, 0x100, 0);
+            put32(frame, at, ((word - (1 << 24)) & 0xFFFF_0000) | checksum);
+        } else {
+            put32(frame, at, word - 1);
+        }
+    }
+
+    /** Whether an IPv4 header, which must be stored whole, has the right checksum. */
+    public static boolean hasValidChecksum(Frame frame) {
+        int at = frame.layout().networkOffset();
+        long first = u64(frame, at);
+        long second = u64(frame, at + Long.BYTES);
+        long sum = (first >>> 32)
+                + (first & 0xFFFF_FFFFL)
+                + (second >>> 32)
+                + (second & 0xFFFF_FFFFL)
+                + Integer.toUnsignedLong(u32(frame, at + Ipv4.DESTINATION_OFFSET));
+        int optionBytes = frame.layout().transportOffset() - at - Ipv4.LENGTH;
+        if (optionBytes > 0) {
+            sum += InternetChecksum.sum(frame.buffer(), frame.offset() + at + Ipv4.LENGTH, optionBytes);
+        }
+        return InternetChecksum.finish(sum) == 0;
+    }
+
     /** The source port above the destination port, of TCP or UDP. */
     public static int ports(Frame frame) {
         return u32(frame, frame.layout().transportOffset());
     }
 
     public static boolean isRoce(Frame frame) {
-        return frame.layout().transport() == Transport.ROCE;
+        return frame.layout().has(Transport.ROCE);
     }
 
     public static boolean isRoceV2(Frame frame) {
@@ -114,6 +156,11 @@ public final class Fields {
         assert at >= 0 && at + Integer.BYTES <= frame.length();
         int raw = UnsafeApi.getInt(frame.address() + at);
         return SWAP ? Integer.reverseBytes(raw) : raw;
+    }
+
+    private static void put32(Frame frame, int at, int value) {
+        assert at >= 0 && at + Integer.BYTES <= frame.length();
+        UnsafeApi.putInt(frame.address() + at, SWAP ? Integer.reverseBytes(value) : value);
     }
 
     private static long u64(Frame frame, int at) {

@@ -110,10 +110,21 @@ public final class Frame {
     /** Where its headers lie. It is parsed at the first call, so write the bytes before that. */
     public FrameLayout layout() {
         if (!parsed) {
+            parse();
+        }
+        return layout;
+    }
+
+    /**
+     * Parses it now, if nobody has. Whoever takes in or makes a frame should call this. The compiler then finds that
+     * {@link #layout} never parses, and makes each of its many calls a plain read.
+     */
+    public Frame parse() {
+        if (!parsed) {
             layout.parse(slab, offset, length, wireLength);
             parsed = true;
         }
-        return layout;
+        return this;
     }
 
     /** Its headers have been rewritten, so it must be parsed and judged again. */

@@ -1,6 +1,5 @@
 package io.sluice.engine.frame;
 
-import io.sluice.codec.frame.FrameFault;
 import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.ip.Tcp;
 import io.sluice.codec.ip.Udp;
@@ -34,6 +33,6 @@ public final class Headers {
                         ? layout.networkOffset() + OTHER_BYTES
                         : layout.transportOffset();
         };
-        return layout.fault() == FrameFault.NONE ? Math.min(length, frame.length()) : frame.length();
+        return layout.isSound() ? Math.min(length, frame.length()) : frame.length();
     }
 }

@@ -8,7 +8,7 @@ public final class IntegrityCheck {
 
     public Integrity judge(Frame frame) {
         if (frame.integrity() == Integrity.UNKNOWN) {
-            frame.integrity(verdict(frame));
+            frame.integrity(verdict(frame.parse()));
         }
         return frame.integrity();
     }

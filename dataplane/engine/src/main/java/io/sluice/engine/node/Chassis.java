@@ -56,7 +56,7 @@ public final class Chassis {
 
     /** Numbers a frame that has arrived. */
     public void arrive(int port, Frame frame) {
-        frame.id(++lastFrameId);
+        frame.parse().id(++lastFrameId);
         frame.ingressPort(port);
         frame.priority(0);
     }
@@ -84,6 +84,7 @@ public final class Chassis {
     /** The same frame cut to this length, in a smaller slot if one can be had. It must not be charged. */
     public Frame shrink(Frame frame, int length) {
         frame.truncate(length);
+        frame.parse();
         Frame smaller = pool.allocate(frame.length());
         if (smaller == null) {
             return frame;

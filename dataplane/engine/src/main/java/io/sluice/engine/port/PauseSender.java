@@ -147,6 +147,7 @@ final class PauseSender {
         } else {
             control.writePauseFrame(frame.buffer(), frame.offset(), mac, pauseMask == 0 ? 0 : Quanta.MOST);
         }
+        frame.parse();
         for (int left = pauseMask | toldMask; left != 0; left &= left - 1) {
             int priority = Integer.numberOfTrailingZeros(left);
             int quanta = (pauseMask & 1 << priority) == 0 ? 0 : Quanta.MOST;

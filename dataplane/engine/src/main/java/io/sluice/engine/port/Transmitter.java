@@ -170,7 +170,7 @@ public final class Transmitter {
     }
 
     private void sendAll(long nowPs) {
-        while (up) {
+        while (up && (backlogMask != 0 || controlRequested)) {
             int readyMask = room == 0 ? 0 : flowControl.allowed(backlogMask);
             if (readyMask == 0 && !controlRequested) {
                 return;

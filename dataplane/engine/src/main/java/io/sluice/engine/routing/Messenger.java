@@ -102,7 +102,7 @@ final class Messenger {
                     .senderIp(ownIp)
                     .targetIp(toIp);
             arp.targetMac(operation == Arp.REQUEST ? 0 : toMac);
-            ports.send(nowPs, frame, at);
+            ports.send(nowPs, frame.parse(), at);
         }
     }
 
@@ -163,7 +163,7 @@ final class Messenger {
     /** No error about an ICMP message other than a ping, nor about a later fragment (RFC 1812, RFC 4443). */
     private boolean deservesError(Frame cause) {
         FrameLayout layout = cause.layout();
-        if (layout.transport() == Transport.ICMP && Fields.wrap(icmp, cause, layout.transportOffset())) {
+        if (layout.has(Transport.ICMP) && Fields.wrap(icmp, cause, layout.transportOffset())) {
             return icmp.type() == (Fields.isIpv4(cause) ? Icmp.ECHO_REQUEST : Icmp.V6_ECHO_REQUEST);
         }
         return !Fields.isIpv4(cause)
@@ -226,7 +226,7 @@ final class Messenger {
     private void finishIcmp(long nowPs, RouterInterface at, Frame frame, boolean isIpv4) {
         int length = isIpv4 ? ipv4.totalLength() - Ipv4.LENGTH : ipv6.payloadLength();
         icmp.updateChecksum(isIpv4 ? 0 : ipv6.pseudoHeaderSum(IpProtocol.ICMPV6, length), length);
-        ports.send(nowPs, frame, at);
+        ports.send(nowPs, frame.parse(), at);
     }
 
     private @Nullable Frame begin(RouterInterface at, long toMac, int etherType, int packetLength) {

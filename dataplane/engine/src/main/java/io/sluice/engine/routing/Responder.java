@@ -41,12 +41,10 @@ final class Responder {
     boolean onDiscovery(long nowPs, RouterInterface at, Frame frame, boolean unicast) {
         FrameLayout layout = frame.layout();
         boolean taken;
-        if (layout.network() == Network.ARP) {
+        if (layout.has(Network.ARP)) {
             taken = onArp(nowPs, at, frame);
         } else {
-            taken = layout.transport() == Transport.ICMP
-                    && isDiscovery(frame)
-                    && onIpv6Discovery(nowPs, at, frame, unicast);
+            taken = layout.has(Transport.ICMP) && isDiscovery(frame) && onIpv6Discovery(nowPs, at, frame, unicast);
         }
         if (taken) {
             chassis.consume(nowPs, frame.ingressPort(), frame);

@@ -4,8 +4,6 @@ import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.frame.Transport;
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
-import io.sluice.codec.ip.Ipv4;
-import io.sluice.codec.ip.Ipv6;
 import io.sluice.congestion.random.SeededRandom;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.config.RouterConfig;
@@ -45,8 +43,6 @@ public final class Router {
     private final Messenger messenger;
     private final Neighbours neighbours;
     private final Responder responder;
-    private final Ipv4 ipv4 = new Ipv4();
-    private final Ipv6 ipv6 = new Ipv6();
 
     /** What the router needs of the switch around it. */
     public interface Ports {
@@ -139,8 +135,8 @@ public final class Router {
     /** Null if the frame was taken. */
     private @Nullable DropReason route(long nowPs, RouterInterface in, Frame frame) {
         boolean isIpv4 = Fields.isIpv4(frame);
-        Fields.wrap(isIpv4 ? ipv4 : ipv6, frame, frame.layout().networkOffset());
-        if (isIpv4 && !ipv4.isChecksumValid()) {
+
+        if (isIpv4 && !Fields.hasValidChecksum(frame)) {
             return DropReason.BAD_IP_HEADER;
         }
         long high = Fields.destinationHigh(frame);
@@ -154,7 +150,7 @@ public final class Router {
                 || !Scope.isRoutable(isIpv4, Fields.sourceHigh(frame), Fields.sourceLow(frame))) {
             return DropReason.NOT_FOR_ROUTER;
         }
-        if ((isIpv4 ? ipv4.ttl() : ipv6.hopLimit()) <= 1) {
+        if (Fields.hopLimit(frame) <= 1) {
             messenger.timeExceeded(nowPs, in, frame);
             return DropReason.TTL_EXPIRED;
         }
@@ -176,11 +172,7 @@ public final class Router {
             messenger.tooBig(nowPs, in, frame, mtu);
             return DropReason.EGRESS_MTU;
         }
-        if (Fields.isIpv4(frame)) {
-            ipv4.decrementTtl();
-        } else {
-            ipv6.hopLimit(ipv6.hopLimit() - 1);
-        }
+        Fields.decrementHopLimit(frame);
         chassis.counters(frame.ingressPort()).add(PortCounter.RX_ROUTED, 1);
         neighbours.send(nowPs, frame, next);
         return null;
@@ -192,11 +184,11 @@ public final class Router {
 
     /** Of nothing that can differ between the packets of one QP, so that a flow keeps to one path. */
     private int flowHash(Frame frame) {
-        Transport transport = frame.layout().transport();
-        boolean hasPorts = transport != Transport.NONE && transport != Transport.ICMP;
+        boolean hasPorts =
+                !frame.layout().has(Transport.NONE) && !frame.layout().has(Transport.ICMP);
         long upper = (long) (hasPorts ? Fields.ports(frame) : 0) << Integer.SIZE
                 | (long) frame.layout().ipProtocol() << 24;
-        if (hashQp && transport == Transport.ROCE) {
+        if (hashQp && Fields.isRoce(frame)) {
             upper |= Fields.destinationQp(frame);
         }
         long source = SeededRandom.mix(hashSeed ^ Fields.sourceLow(frame)) + Fields.sourceHigh(frame);

@@ -58,7 +58,7 @@ final class CnpMaker {
                     .partitionKey(flow.partitionKey)
                     .destinationQp(flow.sourceQp());
             builder.finish();
-            cnp.integrity(Integrity.GOOD);
+            cnp.parse().integrity(Integrity.GOOD);
         }
         return cnp;
     }

@@ -50,7 +50,7 @@ final class Classifier {
             return match != Remark.Match.UET && !Opcode.isCnp(Fields.opcode(frame));
         }
         return match == Remark.Match.ALL
-                || (match == Remark.Match.UET && frame.layout().transport() == Transport.UET);
+                || (match == Remark.Match.UET && frame.layout().has(Transport.UET));
     }
 
     private static boolean remarkIp(Remark remark, Frame frame) {

@@ -46,7 +46,7 @@ final class Ingress {
         DropReason fault = check(port, frame);
         if (fault != null) {
             chassis.drop(nowPs, port.index, frame, fault);
-        } else if (frame.layout().network() == Network.MAC_CONTROL) {
+        } else if (frame.layout().has(Network.MAC_CONTROL)) {
             receiveControl(nowPs, port, frame);
         } else {
             countTransport(port.counters, frame);
@@ -89,7 +89,7 @@ final class Ingress {
 
     private static @Nullable DropReason check(Port port, Frame frame) {
         FrameLayout layout = frame.layout();
-        if (layout.fault() != FrameFault.NONE && layout.fault().isNetworkFault()) {
+        if (!layout.isSound() && layout.fault().isNetworkFault()) {
             return reasonFor(layout.fault());
         }
         if (frame.length() < layout.networkOffset()) {
@@ -141,9 +141,9 @@ final class Ingress {
                         verdict == Integrity.BAD ? PortCounter.RX_ICRC_ENCAPSULATED : PortCounter.RX_ICRC_NOT_CHECKED,
                         1);
             }
-        } else if (frame.layout().transport() == Transport.UET) {
+        } else if (frame.layout().has(Transport.UET)) {
             counters.add(PortCounter.RX_UET_PACKETS, 1);
-        } else if (frame.layout().fault() != FrameFault.NONE) {
+        } else if (!frame.layout().isSound()) {
             counters.add(PortCounter.RX_MALFORMED_TRANSPORT, 1);
         }
     }

@@ -37,7 +37,7 @@ final class Trimmer {
     }
 
     boolean canTrim(Frame frame) {
-        return frame.layout().transport() == Transport.UET
+        return frame.layout().has(Transport.UET)
                 && (trimmableMask & 1L << TrafficClass.dscp(Fields.trafficClass(frame))) != 0;
     }
 

@@ -161,13 +161,9 @@ public final class BoundedTable<E extends Entry> {
     }
 
     private int bucket(long first, long second, long third) {
-        long hash = fold(first, firstFactor) + fold(second, secondFactor) + third * thirdFactor;
-        return (int) (((hash ^ hash >>> 32) * firstFactor) >>> 33) & (buckets.length - 1);
-    }
-
-    /** Both halves of the product: in the low half alone, a key's top bits would hardly count. */
-    private static long fold(long key, long factor) {
-        return key * factor ^ Math.multiplyHigh(key, factor);
+        long hash = first * firstFactor + second * secondFactor + third * thirdFactor;
+        // The second product breaks up the runs that consecutive keys make under an unlucky factor.
+        return (int) (((hash ^ hash >>> 32) * firstFactor) >>> Long.numberOfLeadingZeros(buckets.length - 1L));
     }
 
     @SuppressWarnings("unchecked") // Every entry came from the factory.

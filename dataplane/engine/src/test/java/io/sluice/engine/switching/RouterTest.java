@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -81,6 +82,21 @@ class RouterTest {
             rig.receive(
                     0, write(0, 1).via(ROUTER).envelope(each -> each.ip(ip(0, false), IpAddress.parse("10.0.1.1"))));
             assertThat(rig.count(0, DropReason.NOT_FOR_ROUTER)).isOne();
+        }
+    }
+
+    @Test
+    void aHeaderWithOptionsIsCheckedAndRoutedToo() throws IOException {
+        // UDP to port 9 with a router alert option, built by scapy.
+        var packet = new Packet(
+                HexFormat.of()
+                        .parseHex(
+                                "02534c000001020000000000080046000020000100004011d0c40a0000020a00010294040000000900090008eac8"));
+        try (var rig = new Rig(routed(Rig.ports(2), true))) {
+            rig.receive(0, packet.with(37, 1));
+            rig.receive(0, packet);
+            assertThat(Tshark.fields(rig.take(1), "ip.hdr_len ip.ttl ip.checksum.status"))
+                    .containsExactly("24 63 1");
         }
     }
 
