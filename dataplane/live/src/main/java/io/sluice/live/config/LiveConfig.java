@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record LiveConfig(
         @Nullable String name,
         Threading threading,
+        Waiting waiting,
         long slowdown,
         long reactionPs,
         List<LivePort> ports,
@@ -61,6 +62,7 @@ public record LiveConfig(
         return new LiveConfig(
                 null,
                 Threading.forThisMachine(),
+                Waiting.DEFAULT,
                 1,
                 SwitchConfig.LIVE_REACTION_PS,
                 ports,

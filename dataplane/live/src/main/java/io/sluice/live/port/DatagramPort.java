@@ -84,7 +84,7 @@ final class DatagramPort extends UdpPort {
                 drop(frame, IoCounter.TX_DROP_LINK_DOWN);
             } else {
                 int payloadAt = layout.transportOffset() + Udp.LENGTH;
-                send(to, frame.buffer(), frame.offset() + payloadAt, layout.end() - payloadAt);
+                send(to, frame.buffer(), frame.offset() + payloadAt, layout.end() - payloadAt, frame.length());
                 release(frame);
             }
         }

@@ -29,9 +29,6 @@ final class InterfacePort extends Port {
     private static final int LEAST_SLOTS = 1_024;
     private static final int USUAL_MTU = 1_500;
 
-    /** A full NIC queue and a frame that will never go give the same error. This long tells them apart. */
-    private static final long PATIENCE_NS = 1_000_000;
-
     /** What the watcher found. {@code problem} is null while the link is up. */
     private record View(
             @Nullable ReceiveRing in,
@@ -41,6 +38,7 @@ final class InterfacePort extends Port {
     private static final View MISSING = new View(null, null, "waiting for the interface to appear");
 
     private final String name;
+    private final long patienceNs;
     private final Offloads offloads = new Offloads(arrivals);
     private final Frame[] staged = new Frame[Arrivals.BATCH];
     private final Queue<PacketRing> retired = new ConcurrentLinkedQueue<>();
@@ -56,8 +54,9 @@ final class InterfacePort extends Port {
     private boolean refusing;
     private long refusingSinceNs;
 
-    InterfacePort(PortContext context, PortSpec.Interface spec) {
+    InterfacePort(PortContext context, PortSpec.Interface spec, long patienceNs) {
         super(context);
+        this.patienceNs = patienceNs;
         name = spec.name();
     }
 
@@ -159,19 +158,22 @@ final class InterfacePort extends Port {
 
     /** Releases the staged frames that were taken and puts back the rest. Returns whether all were taken. */
     private boolean settle(ArrayDeque<Frame> queue, int count, int taken) {
+        long bytes = 0;
         for (int i = 0; i < taken; i++) {
+            bytes += staged[i].length();
             release(staged[i]);
         }
         for (int i = count - 1; i >= taken; i--) {
             queue.addFirst(staged[i]);
         }
-        count(IoCounter.TX_PACKETS, taken);
+        countSent(taken, bytes);
         refusing &= taken == 0;
         return taken == count;
     }
 
     private boolean giveUpOnFirst(ArrayDeque<Frame> queue, int error, long nowNs) {
         if (error == 0 || error == Errno.EAGAIN) {
+            count(IoCounter.TX_RETRIES_FULL, 1);
             return false;
         }
         if (error == Errno.ENETDOWN || error == Errno.ENXIO) {
@@ -184,7 +186,8 @@ final class InterfacePort extends Port {
             refusing = true;
             refusingSinceNs = nowNs;
         }
-        if (nowNs - refusingSinceNs < PATIENCE_NS) {
+        if (nowNs - refusingSinceNs < patienceNs) {
+            count(IoCounter.TX_RETRIES_REFUSED, 1);
             return false;
         }
         drop(queue.remove(), IoCounter.TX_DROP_REFUSED);

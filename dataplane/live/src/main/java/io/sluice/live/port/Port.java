@@ -146,6 +146,11 @@ abstract class Port {
         context.counters().add(counter, amount);
     }
 
+    final void countSent(int frames, long bytes) {
+        count(IoCounter.TX_BYTES, bytes);
+        count(IoCounter.TX_PACKETS, frames);
+    }
+
     final void release(Frame frame) {
         pool.release(frame);
     }

@@ -102,7 +102,8 @@ public final class PortLoop {
                 reactor,
                 config.messages());
         return switch (port.spec()) {
-            case PortSpec.Interface spec -> new InterfacePort(context, spec);
+            case PortSpec.Interface spec ->
+                new InterfacePort(context, spec, config.waiting().patienceNs());
             case PortSpec.Tap spec -> new TapPort(context, spec);
             case PortSpec.Qemu spec -> new QemuPort(context, spec);
             case PortSpec.UdpLink spec -> new UdpLinkPort(context, spec);
@@ -221,7 +222,7 @@ public final class PortLoop {
     /** Returns false if the wait is too short for it. */
     private boolean sleep() {
         long nowNs = System.nanoTime();
-        long waitNs = Math.min(engine.idleNs(nowNs), tickNs + LinkSession.TICK_NS - nowNs);
+        long waitNs = Math.min(engine.idleNs(nowNs) - config.waiting().spinNs(), tickNs + LinkSession.TICK_NS - nowNs);
         for (Port port : ports) {
             waitNs = port.mustRetry() ? Math.min(waitNs, RETRY_NS) : waitNs;
         }

@@ -96,6 +96,7 @@ final class QemuPort extends Port {
     private final class Connection extends ChannelInboundHandlerAdapter implements ChannelFutureListener {
         private final EpollDomainSocketChannel channel;
         private int framesBeingWritten;
+        private int bytesBeingWritten;
         private boolean ended;
 
         private int lengthBytesRead;
@@ -127,12 +128,17 @@ final class QemuPort extends Port {
                 framesBeingWritten++;
                 release(frame);
             }
+            bytesBeingWritten = at - framesBeingWritten * Integer.BYTES;
             channel.writeAndFlush(out.writerIndex(at)).addListener(this);
         }
 
         @Override
         public void operationComplete(ChannelFuture write) {
-            count(write.isSuccess() ? IoCounter.TX_PACKETS : IoCounter.TX_DROP_LINK_DOWN, framesBeingWritten);
+            if (write.isSuccess()) {
+                countSent(framesBeingWritten, bytesBeingWritten);
+            } else {
+                count(IoCounter.TX_DROP_LINK_DOWN, framesBeingWritten);
+            }
             framesBeingWritten = 0;
         }
 

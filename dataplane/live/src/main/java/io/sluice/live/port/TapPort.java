@@ -89,7 +89,7 @@ final class TapPort extends Port {
             Frame frame = outbox.takeFrame();
             int result = tap.write(frame.address(), frame.length());
             if (result >= 0) {
-                count(IoCounter.TX_PACKETS, 1);
+                countSent(1, frame.length());
                 release(frame);
             } else {
                 drop(frame, result == -Errno.EIO ? IoCounter.TX_DROP_LINK_DOWN : IoCounter.TX_DROP_REFUSED);

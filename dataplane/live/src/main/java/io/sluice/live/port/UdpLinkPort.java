@@ -121,7 +121,7 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
     }
 
     @Override
-    void onSent(boolean success) {
+    void onSent(boolean success, int frameBytes) {
         if (!success) {
             count(IoCounter.TX_SEND_ERRORS, 1);
         }
@@ -188,7 +188,7 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
         int type = unchecked ? Envelope.UNCHECKED_FRAME : Envelope.FRAME;
         used = out.putFrame(used, type, frame.buffer(), frame.offset(), frame.length());
         session.addFrame(cost);
-        count(IoCounter.TX_PACKETS, 1);
+        countSent(1, frame.length());
         release(frame);
     }
 
@@ -207,7 +207,7 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
     private void seal() {
         session.seal(out);
         if (peer != null && (spec.peer() != null || session.hasPeer())) {
-            send(peer, outgoing, 0, used);
+            send(peer, outgoing, 0, used, 0);
         }
         used = Envelope.LENGTH;
     }

@@ -19,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.agrona.DirectBuffer;
+import org.agrona.collections.IntArrayQueue;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +43,11 @@ abstract class UdpPort extends Port {
     private final UnsafeBuffer incoming = new UnsafeBuffer(0, 0);
     private final UnsafeBuffer copy = new UnsafeBuffer(0, 0);
     private final ChannelFutureListener onWritten = this::written;
+
+    /** The frame's length for each datagram that the kernel has not yet taken or refused. */
+    private final IntArrayQueue unsent = new IntArrayQueue();
+
     private @Nullable EpollDatagramChannel channel;
-    private int unsent;
     private boolean mustFlush;
     private int kernelDrops;
 
@@ -61,8 +65,12 @@ abstract class UdpPort extends Port {
     abstract void onDatagram(InetSocketAddress sender, UnsafeBuffer datagram);
 
     /** The kernel has taken a datagram, or refused it. By default each is one frame. */
-    void onSent(boolean success) {
-        count(success ? IoCounter.TX_PACKETS : IoCounter.TX_DROP_REFUSED, 1);
+    void onSent(boolean success, int frameBytes) {
+        if (success) {
+            countSent(1, frameBytes);
+        } else {
+            count(IoCounter.TX_DROP_REFUSED, 1);
+        }
     }
 
     @Override
@@ -114,19 +122,19 @@ abstract class UdpPort extends Port {
 
     /** Whether the socket has kept up with what was written. */
     final boolean canSend() {
-        if (unsent >= MAX_UNSENT_DATAGRAMS) {
+        if (unsent.size() >= MAX_UNSENT_DATAGRAMS) {
             flushSocket();
         }
-        return unsent < MAX_UNSENT_DATAGRAMS;
+        return unsent.size() < MAX_UNSENT_DATAGRAMS;
     }
 
-    /** Queues a copy of these bytes for {@link #flushSocket}. */
-    final void send(InetSocketAddress to, DirectBuffer bytes, int offset, int length) {
+    /** Queues a copy of these bytes for {@link #flushSocket}. {@code frameBytes} comes back in {@link #onSent}. */
+    final void send(InetSocketAddress to, DirectBuffer bytes, int offset, int length, int frameBytes) {
         EpollDatagramChannel socket = Objects.requireNonNull(channel);
         ByteBuf content = socket.alloc().directBuffer(length);
         copy.wrap(content.memoryAddress(), length);
         copy.putBytes(0, bytes, offset, length);
-        unsent++;
+        unsent.addInt(frameBytes);
         mustFlush = true;
         socket.write(new DatagramPacket(content.writerIndex(length), to)).addListener(onWritten);
     }
@@ -139,8 +147,7 @@ abstract class UdpPort extends Port {
     }
 
     private void written(ChannelFuture write) {
-        unsent--;
-        onSent(write.isSuccess());
+        onSent(write.isSuccess(), unsent.pollInt());
     }
 
     private final class Reader extends ChannelInboundHandlerAdapter {

@@ -55,7 +55,7 @@ final class VxlanPort extends UdpPort {
         while (outbox.hasFrames() && canSend()) {
             Frame frame = outbox.takeFrame();
             outgoing.putBytes(Vxlan.LENGTH, frame.buffer(), frame.offset(), frame.length());
-            send(spec.peer(), outgoing, 0, Vxlan.LENGTH + frame.length());
+            send(spec.peer(), outgoing, 0, Vxlan.LENGTH + frame.length(), frame.length());
             release(frame);
         }
         flushSocket();
