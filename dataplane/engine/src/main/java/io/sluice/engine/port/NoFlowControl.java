@@ -6,7 +6,7 @@ import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 
 /** For a port on which everything is lossy and pauses are ignored. */
-final class NoFlowControl implements FlowController {
+public class NoFlowControl implements FlowController {
     @Override
     public int losslessMask() {
         return 0;

@@ -11,14 +11,14 @@ import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.Tags;
 
 /** Remarks the frames that arrive on one port, and gives them their priority. */
-final class Classifier {
+public final class Classifier {
     private final int[] dscpToPriority;
     private final int[] pcpToPriority;
     private final boolean trustsDscp;
     private final int defaultPriority;
     private final Remark[] remarks;
 
-    Classifier(PortConfig port, QosConfig qos) {
+    public Classifier(PortConfig port, QosConfig qos) {
         dscpToPriority =
                 qos.dscpToPriority().stream().mapToInt(Integer::intValue).toArray();
         pcpToPriority = qos.pcpToPriority().stream().mapToInt(Integer::intValue).toArray();
@@ -27,7 +27,7 @@ final class Classifier {
         remarks = port.remarks().toArray(Remark[]::new);
     }
 
-    int priority(Frame frame) {
+    public int priority(Frame frame) {
         if (trustsDscp && frame.layout().isIp()) {
             return dscpToPriority[TrafficClass.dscp(Fields.trafficClass(frame))];
         }
