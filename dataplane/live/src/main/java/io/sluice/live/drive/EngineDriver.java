@@ -4,10 +4,10 @@ import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Engine;
 import io.sluice.engine.frame.Frame;
 import io.sluice.live.EngineCall;
+import io.sluice.live.port.PortLoop;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #isLinkUp} belong to the engine's thread.
  */
 public final class EngineDriver<E extends Engine> {
-    private static final long REPORT_INTERVAL_NS = TimeUnit.MILLISECONDS.toNanos(200);
-
     private final E engine;
     private final LiveClock clock;
     private final Consumer<E> reporter;
@@ -26,7 +24,7 @@ public final class EngineDriver<E extends Engine> {
     private final AtomicIntegerArray linksUp;
     private volatile @Nullable Thread thread;
     private long nowPs;
-    private long reportedNs;
+    private long nextReportNs;
     private boolean stopped;
 
     /** The reporter is run a few times a second. */
@@ -35,7 +33,7 @@ public final class EngineDriver<E extends Engine> {
         this.clock = clock;
         this.reporter = reporter;
         linksUp = new AtomicIntegerArray(engine.portCount());
-        reportedNs = clock.originNs();
+        nextReportNs = PortLoop.tickAfter(clock.originNs());
     }
 
     /** Has the engine's thread run a function, once it is woken. After the end, the caller's thread runs it. */
@@ -103,8 +101,8 @@ public final class EngineDriver<E extends Engine> {
             engine.onTick(nowPs);
             tasks.remove().run();
         }
-        if (nowNs - reportedNs >= REPORT_INTERVAL_NS) {
-            reportedNs = nowNs;
+        if (nowNs - nextReportNs >= 0) {
+            nextReportNs = PortLoop.tickAfter(nowNs);
             engine.onTick(nowPs);
             reporter.accept(engine);
         }
@@ -116,7 +114,7 @@ public final class EngineDriver<E extends Engine> {
             return 0;
         }
         long untilDeadlineNs = clock.waitNs(engine.nextDeadlinePs() - clock.toPs(nowNs));
-        return Math.clamp(reportedNs + REPORT_INTERVAL_NS - nowNs, 0, untilDeadlineNs);
+        return Math.clamp(nextReportNs - nowNs, 0, untilDeadlineNs);
     }
 
     synchronized void stop() {

@@ -12,12 +12,10 @@ import java.util.function.IntSupplier;
  */
 public final class LinkSession {
     /** The time between calls of {@link #tick}. */
-    public static final long TICK_NS = 50_000_000;
+    public static final long TICK_NS = 200_000_000;
 
     /** Five seconds of our own running time: a stall of ours does not count against the peer. */
-    private static final int SILENT_TICKS = 100;
-
-    private static final int KEEP_ALIVE_TICKS = 2;
+    private static final int SILENT_TICKS = 25;
 
     /** New limits are sent unasked once they have moved by this part of the window. */
     private static final int UPDATES_PER_WINDOW = 4;
@@ -76,7 +74,6 @@ public final class LinkSession {
     private boolean leaving;
     private boolean owesMessage = true;
     private int ticksSinceHeard;
-    private int ticksSinceSent;
 
     /** The window is what the peer may send beyond what our engine has consumed. */
     public LinkSession(int windowMessages, int windowBytes, IntSupplier random, Listener listener) {
@@ -143,8 +140,9 @@ public final class LinkSession {
                 || consumed.messages - announced.messages >= windowMessages / UPDATES_PER_WINDOW;
     }
 
+    /** Asks for a keep-alive, and gives up on a silent peer. */
     public void tick() {
-        owesMessage |= ++ticksSinceSent >= KEEP_ALIVE_TICKS;
+        owesMessage = true;
         if (hasPeer() && ++ticksSinceHeard >= SILENT_TICKS) {
             lose("its peer has gone silent");
             renew();
@@ -184,7 +182,6 @@ public final class LinkSession {
                 .limits(consumed.messages + windowMessages, consumed.bytes + windowBytes);
         announced.set(consumed);
         owesMessage = false;
-        ticksSinceSent = 0;
     }
 
     private void meet(Envelope envelope, int frames) {

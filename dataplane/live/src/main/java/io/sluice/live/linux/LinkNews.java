@@ -19,6 +19,10 @@ public final class LinkNews implements AutoCloseable {
         }
     }
 
+    public int fd() {
+        return fd;
+    }
+
     /** Whether there has been any news since the last call. The messages themselves are not read. */
     public boolean take() {
         int messages = 0;

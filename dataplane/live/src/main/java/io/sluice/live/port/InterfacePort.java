@@ -211,11 +211,8 @@ final class InterfacePort extends Port {
     }
 
     @Override
-    void watch(boolean full) {
+    void watch() {
         closeRetired();
-        if (!full) {
-            return;
-        }
         if (watched.in != null) {
             count(IoCounter.RX_DROP_KERNEL, watched.in.takeDrops());
         }

@@ -62,12 +62,8 @@ abstract class Port {
     /** Comes every {@link LinkSession#TICK_NS}, or later. */
     void tick() {}
 
-    /**
-     * Comes about as often, but on the {@link Watcher}'s thread.
-     *
-     * @param full whether costly checks are due: twice a second, and when any interface has changed
-     */
-    void watch(boolean full) {}
+    /** Looks for changes, on the {@link Watcher}'s thread. */
+    void watch() {}
 
     /** Runs at the end of every flush, whether the link is up or not. */
     void afterFlush() {}

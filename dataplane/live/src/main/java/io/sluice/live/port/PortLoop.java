@@ -54,7 +54,7 @@ public final class PortLoop {
     private long arrivalNs;
     private long epollNs;
     private long sleptNs;
-    private long tickNs;
+    private long nextTickNs;
     private boolean epollWasBusy;
     private boolean sleepExpected = true;
 
@@ -141,6 +141,11 @@ public final class PortLoop {
         }
     }
 
+    /** When regular work is next due. All of it keeps to one grid, so that an idle thread wakes once for it. */
+    public static long tickAfter(long nowNs) {
+        return nowNs - Math.floorMod(nowNs, LinkSession.TICK_NS) + LinkSession.TICK_NS;
+    }
+
     private void run() {
         try {
             open();
@@ -169,8 +174,9 @@ public final class PortLoop {
             results.add(new Opened(port.coverage(), port.localAddress()));
         }
         engine.start(reactor::wakeup);
-        tickNs = System.nanoTime();
-        flush(tickNs);
+        long nowNs = System.nanoTime();
+        nextTickNs = tickAfter(nowNs);
+        flush(nowNs);
         watcher.start(List.of(ports), reactor);
         opened.complete(results);
     }
@@ -185,8 +191,8 @@ public final class PortLoop {
         }
         long nowNs = System.nanoTime();
         engine.work(nowNs);
-        if (nowNs - tickNs >= LinkSession.TICK_NS) {
-            tickNs = nowNs;
+        if (nowNs - nextTickNs >= 0) {
+            nextTickNs = tickAfter(nowNs);
             for (Port port : ports) {
                 port.tick();
             }
@@ -222,7 +228,7 @@ public final class PortLoop {
     /** Returns false if the wait is too short for it. */
     private boolean sleep() {
         long nowNs = System.nanoTime();
-        long waitNs = Math.min(engine.idleNs(nowNs) - config.waiting().spinNs(), tickNs + LinkSession.TICK_NS - nowNs);
+        long waitNs = Math.min(engine.idleNs(nowNs) - config.waiting().spinNs(), nextTickNs - nowNs);
         for (Port port : ports) {
             waitNs = port.mustRetry() ? Math.min(waitNs, RETRY_NS) : waitNs;
         }

@@ -67,6 +67,7 @@ final class QemuPort extends Port {
         }
     }
 
+    /** Also tries again after an accept that failed. */
     @Override
     void tick() {
         if (callers != null) {
@@ -216,6 +217,7 @@ final class QemuPort extends Port {
                 release(partial);
             }
             connection = null;
+            tick();
             channel.close().addListener(ChannelFutureListener.FIRE_EXCEPTION_ON_FAILURE);
             linkDown(why);
         }

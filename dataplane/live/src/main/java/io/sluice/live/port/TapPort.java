@@ -98,15 +98,13 @@ final class TapPort extends Port {
     }
 
     @Override
-    void watch(boolean full) {
+    void watch() {
         closeRetired();
         try {
-            if (full && watched == null && NetDevice.find(name) != null) {
+            if (watched == null && NetDevice.find(name) != null) {
                 attach();
             }
-            if (full) {
-                countKernelDrops();
-            }
+            countKernelDrops();
         } catch (IOException e) {
             return; // Whoever is making the tap still has it open, or the name now belongs to something else.
         }

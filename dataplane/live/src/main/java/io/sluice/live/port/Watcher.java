@@ -7,44 +7,55 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that looks after interfaces and taps, with calls that may block. Other ports need none. */
+/**
+ * The thread that looks after interfaces and taps, with calls that may block. It runs when netlink reports a change,
+ * and twice a second for the kernel's drop counts and for taps in other namespaces.
+ */
 final class Watcher {
-    private static final long INTERVAL_MS = 50;
-    private static final int ROUNDS_PER_FULL_CHECK = 10;
+    private static final long INTERVAL_MS = 500;
 
     private final ScheduledExecutorService thread = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("sluice-watcher").daemon().factory());
+    private final AtomicBoolean roundPending = new AtomicBoolean();
     private @Nullable LinkNews news;
-    private int rounds;
+    private @Nullable Readiness readiness;
 
     void start(List<Port> ports, Reactor reactor) {
         if (ports.stream().noneMatch(port -> port instanceof InterfacePort || port instanceof TapPort)) {
             return;
         }
+        Runnable round = () -> {
+            roundPending.set(false);
+            reactor.guard(() -> ports.forEach(Port::watch));
+        };
+        listen(reactor, round);
+        Future<?> _ = thread.scheduleWithFixedDelay(round, 0, INTERVAL_MS, TimeUnit.MILLISECONDS);
+    }
+
+    private void listen(Reactor reactor, Runnable round) {
         try {
-            news = new LinkNews();
+            LinkNews socket = new LinkNews();
+            news = socket;
+            readiness = new Readiness(reactor, socket.fd(), () -> {
+                if (socket.take() && !roundPending.getAndSet(true)) {
+                    thread.execute(round);
+                }
+            });
+            readiness.enable(true);
         } catch (Errno e) {
-            // A sandbox may forbid netlink. The regular checks find the same changes, a little later.
-        }
-        Runnable round = () -> watch(ports);
-        Future<?> _ = thread.scheduleWithFixedDelay(() -> reactor.guard(round), 0, INTERVAL_MS, TimeUnit.MILLISECONDS);
-    }
-
-    private void watch(List<Port> ports) {
-        boolean changed = news != null && news.take();
-        boolean full = rounds++ % ROUNDS_PER_FULL_CHECK == 0 || changed;
-        for (Port port : ports) {
-            port.watch(full);
+            // A sandbox may forbid netlink. The regular rounds find the same changes, a little later.
         }
     }
 
-    /** Returns once no check is running. */
+    /** Returns once no round is running. */
     void close() {
-        thread.close();
-        if (news != null) {
+        if (readiness != null && news != null) {
+            readiness.enable(false);
             news.close();
         }
+        thread.close();
     }
 }

@@ -97,7 +97,8 @@ class LinkSessionTest {
             }
             assertThat(burst).isBetween(1, Math.min(16, Math.ceilDiv(WINDOW_BYTES, cost)));
             sent += burst;
-            tick(2);
+            a.session.tick();
+            b.session.tick();
             talk(a, b);
         }
         assertThat(b.lost).isPositive().isEqualTo(sent - delivered);
@@ -106,7 +107,7 @@ class LinkSessionTest {
 
     @Test
     void bothEndsSeeATimeoutOfEither() {
-        IntStream.range(0, 99).forEach(_ -> a.session.tick());
+        IntStream.range(0, 24).forEach(_ -> a.session.tick());
         assertThat(a.events).containsExactly("up");
         a.session.tick();
         assertThat(a.session.bytesAllowed()).isZero();
@@ -128,13 +129,6 @@ class LinkSessionTest {
         assertThat(b.events).containsExactly("up", "its peer has restarted", "up");
         assertThat(reborn.lost).isZero();
         assertThat(reborn.session.bytesAllowed()).isEqualTo(WINDOW_BYTES);
-    }
-
-    private void tick(int times) {
-        for (int i = 0; i < times; i++) {
-            a.session.tick();
-            b.session.tick();
-        }
     }
 
     private static void talk(End one, End other) {
