@@ -9,6 +9,9 @@ final class Pcap {
     static final int FILE_HEADER_LENGTH = 24;
     static final int RECORD_HEADER_LENGTH = 16;
 
+    /** In the word of the link type: the FCS's length is given, and is two 16-bit words. */
+    static final int FOUR_BYTE_FCS = 0x2400_0000;
+
     private Pcap() {}
 
     static boolean isMagic(int word) {

@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.IOException;
+import org.agrona.MutableDirectBuffer;
 
 /**
  * Classic pcap.
@@ -26,14 +27,15 @@ final class PcapReader extends CaptureReader {
         }
         TimeResolution resolution =
                 input.i32(0) == Pcap.NANOSECOND_MAGIC ? TimeResolution.NANOSECONDS : TimeResolution.MICROSECONDS;
-        only = new CaptureInterface(0, "", input.i32(20) & 0xFFFF, Math.max(0, input.i32(16)), resolution, 0);
+        int linkType = input.i32(20) & 0xFFFF;
+        boolean hasFcs = input.i32(20) - linkType == Pcap.FOUR_BYTE_FCS;
+        only = new CaptureInterface(0, "", linkType, input.snapLength(16), resolution, 0, hasFcs);
+        if (input.changes() == CaptureCopy.Changes.FCS_REMOVED) {
+            input.put32(20, linkType);
+        }
+        expect(only);
         nanosPerTick = resolution.toNanos(1);
         input.advance(Pcap.FILE_HEADER_LENGTH);
-    }
-
-    @Override
-    public CaptureInterface captureInterface() {
-        return only;
     }
 
     @Override
@@ -50,7 +52,20 @@ final class PcapReader extends CaptureReader {
         int length = Pcap.RECORD_HEADER_LENGTH + (int) stored;
         input.require(length, "a frame");
         long time = input.u32(0) * TimeResolution.NANOS_PER_SECOND + input.u32(4) * nanosPerTick;
-        found(length, Pcap.RECORD_HEADER_LENGTH, (int) stored, input.i32(12), time);
+        found(only, length, Pcap.RECORD_HEADER_LENGTH, (int) stored, input.i32(12), time);
         return true;
+    }
+
+    @Override
+    int beginRecord(MutableDirectBuffer record, int stored, int wire) {
+        record.putLong(0, input.i64(0), input.order());
+        record.putInt(8, stored, input.order());
+        record.putInt(12, wire, input.order());
+        return Pcap.RECORD_HEADER_LENGTH;
+    }
+
+    @Override
+    int endRecord(MutableDirectBuffer record, int length) {
+        return length;
     }
 }

@@ -16,6 +16,8 @@ final class Pcapng {
     static final int OBSOLETE_PACKET = 2;
     static final int SIMPLE_PACKET = 3;
     static final int ENHANCED_PACKET = 6;
+    static final int CUSTOM = 0x0000_0BAD;
+    static final int CUSTOM_NOT_TO_COPY = 0x4000_0BAD;
 
     static final int BYTE_ORDER_MAGIC = 0x1A2B_3C4D;
     static final int MAJOR_VERSION = 1;
@@ -25,6 +27,7 @@ final class Pcapng {
     static final int PACKET_FLAGS = 2;
     static final int INTERFACE_NAME = 2;
     static final int TIME_RESOLUTION = 9;
+    static final int FCS_LENGTH = 13;
     static final int TIME_OFFSET = 14;
 
     static final int OPTION_HEADER_LENGTH = 4;

@@ -6,9 +6,10 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.agrona.MutableDirectBuffer;
 
 /**
- * Pcapng. Blocks that hold neither a frame nor an interface are skipped.
+ * Pcapng. Blocks that hold neither a frame nor an interface are skipped, but a custom one takes a frame number.
  *
  * <pre>
  * section          8 byte order magic | 12 major:16 | 14 minor:16 | 16 section length:64
@@ -16,6 +17,7 @@ import java.util.List;
  * enhanced packet  8 interface | 12 time, high | 16 time, low | 20 stored length | 24 wire length | 28 frame
  * obsolete packet  the same, but the interface has 16 bits
  * simple packet    8 wire length | 12 frame
+ * custom           8 enterprise number | 12 data
  * </pre>
  */
 final class PcapngReader extends CaptureReader {
@@ -25,21 +27,18 @@ final class PcapngReader extends CaptureReader {
     private static final int INTERFACE_OPTIONS_AT = 16;
     private static final int PACKET_FRAME_AT = 28;
     private static final int SIMPLE_FRAME_AT = 12;
+    private static final int CUSTOM_DATA_AT = 12;
     private static final int NOT_FOUND = -1;
+    private static final CaptureInterface NOWHERE =
+            new CaptureInterface(0, "", LinkType.NONE, 0, TimeResolution.NANOSECONDS, 0);
 
     private final List<CaptureInterface> interfaces = new ArrayList<>();
-    private int interfaceIndex;
     private int optionsAt;
     private int optionsEnd;
 
     PcapngReader(CaptureInput input) throws IOException {
         super(input);
         readSection();
-    }
-
-    @Override
-    public CaptureInterface captureInterface() {
-        return interfaces.get(interfaceIndex);
     }
 
     @Override
@@ -73,12 +72,49 @@ final class PcapngReader extends CaptureReader {
                     readSimplePacket();
                     return true;
                 }
+                case Pcapng.CUSTOM, Pcapng.CUSTOM_NOT_TO_COPY -> {
+                    int length = loadBlock(CUSTOM_DATA_AT, "a custom block");
+                    optionsAt = optionsEnd;
+                    found(NOWHERE, length, CUSTOM_DATA_AT, optionsEnd - CUSTOM_DATA_AT, 0, NO_TIME);
+                    return true;
+                }
                 case Pcapng.SECTION_HEADER -> readSection();
                 case Pcapng.INTERFACE -> readInterface();
                 default -> skipBlock(MIN_BLOCK_LENGTH, "a block");
             }
         }
         return false;
+    }
+
+    @Override
+    boolean dependsOnSnapLength() {
+        return input.i32(0) == Pcapng.SIMPLE_PACKET && storedLength() < wireLength();
+    }
+
+    /** A simple packet block cannot say how much it stores, so it becomes an enhanced one. */
+    @Override
+    int beginRecord(MutableDirectBuffer record, int stored, int wire) {
+        if (input.i32(0) == Pcapng.SIMPLE_PACKET) {
+            record.setMemory(0, PACKET_FRAME_AT, (byte) 0);
+            record.putInt(0, Pcapng.ENHANCED_PACKET, input.order());
+        } else {
+            record.putBytes(0, input.buffer(), input.start(), PACKET_FRAME_AT);
+        }
+        record.putInt(20, stored, input.order());
+        record.putInt(24, wire, input.order());
+        return PACKET_FRAME_AT;
+    }
+
+    @Override
+    int endRecord(MutableDirectBuffer record, int length) {
+        int options = Pcapng.padded(length);
+        int trailer = options + optionsEnd - optionsAt;
+        int total = trailer + Pcapng.TRAILER_LENGTH;
+        record.putInt(length, 0);
+        record.putBytes(options, input.buffer(), input.start() + optionsAt, trailer - options);
+        record.putInt(4, total, input.order());
+        record.putInt(trailer, total, input.order());
+        return total;
     }
 
     private void readSection() throws IOException {
@@ -91,6 +127,11 @@ final class PcapngReader extends CaptureReader {
             throw input.damaged("pcapng version " + input.u16(12) + "." + input.u16(14) + " is not supported");
         }
         interfaces.clear();
+        if (input.changes() != CaptureCopy.Changes.CONTENT) {
+            // The section's length is no longer known.
+            input.put32(16, -1);
+            input.put32(20, -1);
+        }
         skipBlock(MIN_SECTION_LENGTH, "a section header");
     }
 
@@ -102,15 +143,22 @@ final class PcapngReader extends CaptureReader {
         int name = option(Pcapng.INTERFACE_NAME, INTERFACE_OPTIONS_AT, 0);
         int unit = option(Pcapng.TIME_RESOLUTION, INTERFACE_OPTIONS_AT, 1);
         int offset = option(Pcapng.TIME_OFFSET, INTERFACE_OPTIONS_AT, Long.BYTES);
+        int fcs = option(Pcapng.FCS_LENGTH, INTERFACE_OPTIONS_AT, 1);
+        // Some writers count the FCS in bytes, and some in bits.
+        boolean hasFcs = fcs != NOT_FOUND && (input.u8(fcs) == Integer.BYTES || input.u8(fcs) == Integer.SIZE);
+        if (hasFcs && input.changes() == CaptureCopy.Changes.FCS_REMOVED) {
+            input.put8(fcs, 0);
+        }
         interfaces.add(new CaptureInterface(
                 interfaces.size(),
                 name == NOT_FOUND ? "" : input.text(name, valueLength(name)),
                 input.u16(8),
-                Math.max(0, input.i32(12)),
+                input.snapLength(12),
                 unit == NOT_FOUND
                         ? TimeResolution.MICROSECONDS
                         : new TimeResolution(input.u8(unit) >= 0x80, input.u8(unit) & 0x7F),
-                offset == NOT_FOUND ? 0 : input.i64(offset)));
+                offset == NOT_FOUND ? 0 : input.i64(offset),
+                hasFcs));
         input.advance(length);
     }
 
@@ -120,15 +168,16 @@ final class PcapngReader extends CaptureReader {
         int stored = place(PACKET_FRAME_AT, input.u32(20));
         long time = source.resolution().toNanos((input.u32(12) << 32) | input.u32(16))
                 + source.offsetSeconds() * TimeResolution.NANOS_PER_SECOND;
-        found(length, PACKET_FRAME_AT, stored, input.i32(24), time);
+        found(source, length, PACKET_FRAME_AT, stored, input.i32(24), time);
     }
 
     private void readSimplePacket() throws IOException {
         int length = loadBlock(SIMPLE_FRAME_AT, "a frame");
-        int snapLength = select(0).snapLength();
+        CaptureInterface source = select(0);
+        int snapLength = source.snapLength();
         int stored = place(SIMPLE_FRAME_AT, snapLength == 0 ? input.u32(8) : Math.min(input.u32(8), snapLength));
         optionsAt = optionsEnd;
-        found(length, SIMPLE_FRAME_AT, stored, input.i32(8), NO_TIME);
+        found(source, length, SIMPLE_FRAME_AT, stored, input.i32(8), NO_TIME);
     }
 
     private CaptureInterface select(long index) throws CaptureException {
@@ -136,8 +185,7 @@ final class PcapngReader extends CaptureReader {
             throw input.damaged(
                     "frame " + (frameNumber() + 1) + " names interface " + index + ", which is not described");
         }
-        interfaceIndex = (int) index;
-        return captureInterface();
+        return interfaces.get((int) index);
     }
 
     /** Checks that the frame fits in its block, and notes where the options start. */
@@ -165,6 +213,10 @@ final class PcapngReader extends CaptureReader {
     private void skipBlock(int minimum, String part) throws IOException {
         long start = input.fileOffset();
         long length = blockLength(minimum, part);
+        if (length <= MAX_RECORD_LENGTH) {
+            // Seen whole before any of it is passed, so that a copy does not end in half a block.
+            input.require((int) length, part);
+        }
         if (!input.skip(length - Pcapng.TRAILER_LENGTH) || !input.fill(Pcapng.TRAILER_LENGTH)) {
             throw input.truncated(start, part);
         }

@@ -148,7 +148,7 @@ class CaptureFilesTest {
             delimiter = '|',
             value = {
                 "''|empty, so not a capture (at byte 0)",
-                "68656c6c6f|not a pcap or pcapng capture (at byte 0)",
+                "68656c6c6f|not a pcap, pcapng or ERF capture (at byte 0)",
                 "1f8b0800|compressed with gzip; decompress it first (at byte 0)",
                 "d4c3b2a1 0200|the file ends in the middle of its header (at byte 0)",
                 "d4c3b2a1 02000400 0000000000000000 ffff0000 01000000 0000000000000000 ffffffff 00000000|frame 1 claims 4294967295 bytes, over the limit of 16 MiB (at byte 24)",

@@ -1,0 +1,258 @@
+package io.sluice.codec.field;
+
+import io.sluice.codec.ethernet.Ethernet;
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Deth;
+import io.sluice.codec.roce.Extension;
+import io.sluice.codec.roce.Grh;
+import io.sluice.codec.roce.Icrc;
+import io.sluice.codec.roce.Lrh;
+import io.sluice.codec.roce.Opcode;
+import io.sluice.codec.roce.cm.CmPath;
+import io.sluice.codec.roce.cm.CmReq;
+import io.sluice.codec.roce.cm.Mad;
+import io.sluice.codec.uet.Pds;
+import io.sluice.codec.uet.PdsAck;
+import io.sluice.codec.uet.Ses;
+import io.sluice.codec.uet.SesAtomic;
+import io.sluice.codec.uet.SesDataResponse;
+import io.sluice.codec.uet.SesRendezvous;
+import io.sluice.codec.uet.SesRequestHeader;
+import io.sluice.codec.uet.SesSmallRequest;
+import io.sluice.codec.uet.SesStandardRequest;
+import io.sluice.codec.uet.Tss;
+import io.sluice.codec.uet.UetCrc;
+import java.nio.ByteOrder;
+
+/** Walks the layers of InfiniBand, RoCE and UET, with the arguments of {@link Dissector}. */
+final class RdmaDissector {
+    private static final Extension[] EXTENSIONS = Extension.values();
+    private static final Layer[] EXTENSION_LAYERS = new Layer[EXTENSIONS.length];
+    private static final Layer[] CM_MESSAGES = {
+        Layer.CM_REQ, Layer.CM_MRA, Layer.CM_REJ, Layer.CM_REP, Layer.CM_RTU, Layer.CM_DREQ, Layer.CM_DREP
+    };
+    private static final Layer[] SES_FORMS = {
+        Layer.SES_SMALL,
+        Layer.SES_MEDIUM,
+        Layer.SES_STANDARD,
+        Layer.SES_RESPONSE,
+        Layer.SES_DATA_RESPONSE,
+        Layer.SES_SMALL_DATA_RESPONSE
+    };
+
+    /** The first 40 bits of the service IDs that the RDMA CM makes from ports. */
+    private static final long IP_SERVICE = 1;
+
+    private static final int SES_LENGTH_MASK = 0x3FFF;
+    private static final int SMALLEST_UET_MTU = 1024;
+
+    static {
+        for (int i = 0; i < EXTENSIONS.length; i++) {
+            EXTENSION_LAYERS[i] = Layer.valueOf(EXTENSIONS[i].name());
+        }
+    }
+
+    private final Dissection frame;
+
+    RdmaDissector(Dissection frame) {
+        this.frame = frame;
+    }
+
+    void roceV2(int at, int end, int limit) {
+        frame.add(Layer.INFINIBAND, at, end, limit);
+        transport(at, end, limit);
+    }
+
+    void roceV1(int at, int end, int limit) {
+        frame.add(Layer.INFINIBAND, at, end, limit);
+        grh(at, limit);
+    }
+
+    /** A packet on an InfiniBand link. Gives the index of the header before an IP or ARP payload, if it has one. */
+    int link(int at, int frameEnd, int limit) {
+        frame.add(Layer.INFINIBAND, at, frameEnd, limit);
+        if (!frame.add(Layer.LRH, at, at + Lrh.LENGTH, limit) || at + Lrh.LENGTH > limit) {
+            return Dissection.ABSENT;
+        }
+        int end = at + (frame.u16(at + Lrh.WORDS_OFFSET) & Lrh.WORDS_MASK) * Integer.BYTES;
+        int payload = switch (frame.u8(at + Lrh.NEXT_HEADER_OFFSET) & 3) {
+            case Lrh.NEXT_BTH -> transport(at + Lrh.LENGTH, end, Math.min(end, limit));
+            case Lrh.NEXT_GRH -> grh(at + Lrh.LENGTH, Math.min(end, limit));
+            default -> Dissection.ABSENT;
+        };
+        if (end >= at + Lrh.LENGTH) {
+            frame.add(Layer.VCRC, end, end + Lrh.VCRC_LENGTH, limit);
+        }
+        boolean typed = payload != Dissection.ABSENT && isIpoib(payload, Math.min(end - Icrc.LENGTH, limit));
+        return typed && frame.add(Layer.IPOIB_TYPE, payload, end - Icrc.LENGTH, limit)
+                ? frame.count() - 1
+                : Dissection.ABSENT;
+    }
+
+    /** Nothing marks IP over InfiniBand, so this is a guess. */
+    private boolean isIpoib(int at, int limit) {
+        int type = at + Dissector.IPOIB_TYPE_LENGTH <= limit && frame.u16(at + 2) == 0 ? frame.u16(at) : 0;
+        return type == Ethernet.TYPE_IPV4 || type == Ethernet.TYPE_IPV6 || type == Ethernet.TYPE_ARP;
+    }
+
+    private int grh(int at, int limit) {
+        boolean stored = at + Grh.LENGTH <= limit;
+        int end = at + Grh.LENGTH + (stored ? frame.u16(at + Grh.PAYLOAD_LENGTH_OFFSET) : 0);
+        return frame.add(Layer.GRH, at, end, limit)
+                        && stored
+                        && frame.u8(at + Grh.NEXT_HEADER_OFFSET) == Grh.NEXT_HEADER_BTH
+                ? transport(at + Grh.LENGTH, end, Math.min(end, limit))
+                : Dissection.ABSENT;
+    }
+
+    /** Gives where a SEND's payload starts, if it is not a management datagram. */
+    private int transport(int at, int end, int limit) {
+        if (!frame.add(Layer.BTH, at, end, limit)) {
+            return Dissection.ABSENT;
+        }
+        int opcode = frame.u8(at);
+        int payload = at + Opcode.headerLength(opcode);
+        if (payload > at + Bth.LENGTH) {
+            for (int i = 0; i < EXTENSIONS.length; i++) {
+                int offset = Opcode.offset(opcode, EXTENSIONS[i]);
+                if (offset != Opcode.ABSENT) {
+                    frame.add(EXTENSION_LAYERS[i], at + offset, at + offset + EXTENSIONS[i].length(), limit);
+                }
+            }
+        }
+        boolean management = opcode == (Opcode.UD | Opcode.SEND_ONLY) && payload < limit && isManagement(at);
+        if (management) {
+            mad(payload, Math.min(limit, end - Icrc.LENGTH));
+        }
+        if (payload + Icrc.LENGTH <= end) {
+            frame.add(Layer.ICRC, end - Icrc.LENGTH, end, limit);
+        }
+        return management || Opcode.operation(opcode) > Opcode.SEND_ONLY_WITH_IMMEDIATE ? Dissection.ABSENT : payload;
+    }
+
+    private boolean isManagement(int bth) {
+        return (u32(bth + Bth.DESTINATION_QP_OFFSET) & Bth.QP_MASK) <= Mad.QP
+                || (u32(bth + Bth.LENGTH + Deth.SOURCE_QP_OFFSET) & Bth.QP_MASK) == Mad.QP;
+    }
+
+    private void mad(int at, int limit) {
+        int message = at + Mad.LENGTH;
+        int end = at + Mad.DATAGRAM_LENGTH;
+        if (!frame.add(Layer.MAD, at, end, limit)
+                || message > limit
+                || frame.u8(at + Mad.MANAGEMENT_CLASS_OFFSET) != Mad.CLASS_CM) {
+            return;
+        }
+        int kind = frame.u16(at + Mad.ATTRIBUTE_OFFSET) - Mad.CM_REQ;
+        if (kind >= 0 && kind < CM_MESSAGES.length && frame.add(CM_MESSAGES[kind], message, end, limit) && kind == 0) {
+            connectRequest(message, end, limit);
+        }
+    }
+
+    private void connectRequest(int at, int end, int limit) {
+        int path = at + CmReq.PRIMARY_PATH_OFFSET;
+        if (path + CmPath.REMOTE_GID_OFFSET > limit) {
+            return;
+        }
+        int gid = path + CmPath.LOCAL_GID_OFFSET;
+        boolean ipv4 = u64(gid) == 0 && u32(gid + Long.BYTES) == 0xFFFF;
+        frame.add(ipv4 ? Layer.CM_PATH_IPV4 : Layer.CM_PATH_IPV6, path, path + CmPath.LENGTH, limit);
+        if (u64(at + CmReq.SERVICE_ID_OFFSET) >>> 24 == IP_SERVICE) {
+            frame.add(Layer.CM_IP, at + CmReq.PRIVATE_DATA_OFFSET, end, limit);
+        }
+    }
+
+    void uet(int at, int end, int limit) {
+        if (!frame.add(Layer.UET, at, end, limit) || at + Short.BYTES > limit) {
+            return;
+        }
+        int type = Pds.type(frame.buffer(), at);
+        if (type == Pds.TSS) {
+            boolean source = (frame.u8(at) & Tss.HAS_SOURCE) != 0;
+            frame.add(Layer.TSS, at, at + (source ? Tss.LENGTH_WITH_SOURCE : Tss.LENGTH), limit);
+        } else if (Pds.length(type) != Pds.UNKNOWN) {
+            int next = at + Pds.length(type);
+            frame.add(pdsLayer(type), at, next, limit);
+            if (type == Pds.ACK_CC
+                    && at + PdsAck.CC_TYPE_OFFSET < limit
+                    && frame.u8(at + PdsAck.CC_TYPE_OFFSET) >> 4 <= PdsAck.CC_CREDIT) {
+                boolean nscc = frame.u8(at + PdsAck.CC_TYPE_OFFSET) >> 4 == PdsAck.CC_NSCC;
+                frame.add(nscc ? Layer.NSCC_STATE : Layer.CREDIT_STATE, at, next, limit);
+            }
+            ses(Pds.nextHeader(frame.buffer(), at), next, end, limit);
+        }
+    }
+
+    private static Layer pdsLayer(int type) {
+        return switch (type) {
+            case Pds.ACK, Pds.ACK_CC, Pds.ACK_CCX -> Layer.PDS_ACK;
+            case Pds.NACK, Pds.NACK_CCX -> Layer.PDS_NACK;
+            case Pds.CONTROL -> Layer.PDS_CONTROL;
+            case Pds.RUDI_REQUEST, Pds.RUDI_RESPONSE -> Layer.PDS_RUDI;
+            case Pds.UUD_REQUEST -> Layer.PDS_UUD;
+            default -> Layer.PDS_REQUEST;
+        };
+    }
+
+    private void ses(int form, int at, int end, int limit) {
+        if (Ses.length(form) == Pds.UNKNOWN) {
+            return;
+        }
+        int payload = at + Ses.length(form);
+        if (form != Ses.NONE) {
+            frame.add(SES_FORMS[form - 1], at, payload, limit);
+        }
+        if (payload > limit) {
+            return;
+        }
+        if (form != Ses.NONE && form <= Ses.STANDARD_REQUEST) {
+            payload = extension(frame.u8(at) & 0x3F, payload, limit);
+        }
+        // No header says that there is a CRC, but the lengths may leave just room for one.
+        if (fits(form, at, end - payload - UetCrc.LENGTH)) {
+            frame.add(Layer.UET_CRC, end - UetCrc.LENGTH, end, limit);
+        }
+    }
+
+    /** Gives where the payload starts. */
+    private int extension(int opcode, int at, int limit) {
+        int end = at;
+        if (Ses.hasRendezvous(opcode)) {
+            end += SesRendezvous.LENGTH;
+            frame.add(Layer.SES_RENDEZVOUS, at, end, limit);
+        } else if (Ses.hasAtomic(opcode) && at < limit) {
+            boolean compares = frame.u8(at) >= SesAtomic.CSWAP && frame.u8(at) <= SesAtomic.CSWAP_GT;
+            end += compares ? SesAtomic.COMPARE_LENGTH : SesAtomic.LENGTH;
+            frame.add(compares ? Layer.SES_COMPARE_SWAP : Layer.SES_ATOMIC, at, end, limit);
+        }
+        return end;
+    }
+
+    /** Whether the SES header calls for a payload of this length. */
+    private boolean fits(int form, int at, int length) {
+        boolean standard = form == Ses.STANDARD_REQUEST;
+        boolean first = standard && (frame.u8(at + SesRequestHeader.START_OF_MESSAGE_OFFSET) & 1) != 0;
+        if (first && (frame.u8(at + SesRequestHeader.END_OF_MESSAGE_OFFSET) & 2) == 0) {
+            return length >= 0 && length % SMALLEST_UET_MTU == 0;
+        }
+        int declared = switch (form) {
+            case Ses.STANDARD_REQUEST ->
+                first
+                        ? u32(at + SesStandardRequest.REQUEST_LENGTH_OFFSET)
+                        : frame.u16(at + SesStandardRequest.PAYLOAD_LENGTH_OFFSET) & SES_LENGTH_MASK;
+            case Ses.DATA_RESPONSE -> frame.u16(at + SesDataResponse.PAYLOAD_LENGTH_OFFSET) & SES_LENGTH_MASK;
+            case Ses.NONE, Ses.RESPONSE -> 0;
+            default -> frame.u16(at + SesSmallRequest.REQUEST_LENGTH_OFFSET) & SES_LENGTH_MASK;
+        };
+        boolean read = form != Ses.NONE && form <= Ses.STANDARD_REQUEST && (frame.u8(at) & 0x3F) == Ses.READ;
+        return length >= 0 && length == (read ? 0 : declared);
+    }
+
+    private int u32(int at) {
+        return frame.buffer().getInt(at, ByteOrder.BIG_ENDIAN);
+    }
+
+    private long u64(int at) {
+        return frame.buffer().getLong(at, ByteOrder.BIG_ENDIAN);
+    }
+}

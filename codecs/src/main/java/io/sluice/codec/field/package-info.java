@@ -1,0 +1,7 @@
+/**
+ * The field registry: every header field once, by Wireshark's name, to read, print and write in a dissected frame.
+ */
+@NullMarked
+package io.sluice.codec.field;
+
+import org.jspecify.annotations.NullMarked;
