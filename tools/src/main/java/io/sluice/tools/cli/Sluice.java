@@ -7,6 +7,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,9 +21,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "sluice",
         description = "A lossless software switch for RoCEv2 and Ultra Ethernet.",
-        synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, SwitchCommand.class, StatCommand.class})
+        synopsisSubcommandLabel = "COMMAND")
 public final class Sluice {
+    private static final List<Class<?>> COMMANDS = List.of(
+            DemoCommand.class, SwitchCommand.class, StatCommand.class, DecodeCommand.class, RewriteCommand.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -46,7 +49,7 @@ public final class Sluice {
 
     static int run(PrintWriter out, PrintWriter err, String... args) {
         Sluice sluice = new Sluice();
-        CommandLine line = new CommandLine(sluice)
+        CommandLine line = withCommands(new CommandLine(sluice), args)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
@@ -61,6 +64,17 @@ public final class Sluice {
         } catch (Error e) {
             return sluice.failed(e, err);
         }
+    }
+
+    /** Adds only the command that the first word names, if one does, since each takes time to model. */
+    private static CommandLine withCommands(CommandLine line, String[] args) {
+        for (Class<?> command : COMMANDS) {
+            if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
+                return line.addSubcommand(command);
+            }
+        }
+        COMMANDS.forEach(line::addSubcommand);
+        return line;
     }
 
     /** Prints a command's result, and fails if it cannot be written. */

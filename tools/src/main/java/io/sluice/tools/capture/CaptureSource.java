@@ -1,0 +1,118 @@
+package io.sluice.tools.capture;
+
+import io.sluice.codec.capture.CaptureCopy;
+import io.sluice.codec.capture.CaptureReader;
+import java.io.Closeable;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FilterInputStream;
+import java.io.Flushable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.AccessMode;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/**
+ * A capture that a user named: a file, a pipe, or {@code -} for standard input, plain or compressed. Every command opens
+ * its captures here. Whatever else is to pass for a capture, such as a directory, becomes a stream of pcapng in {@link
+ * #open}, and needs nothing from the commands.
+ */
+public final class CaptureSource implements Closeable {
+    /** The name of standard input, and of standard output. */
+    public static final String STANDARD = "-";
+
+    private final String name;
+    private final long size;
+    private final Counted stream;
+    private Flushable beforeWaiting = () -> {};
+
+    /** Takes over a stream, of which the size is 0 if it is not known. */
+    public CaptureSource(String name, InputStream stream, long size) {
+        this.name = name;
+        this.size = size;
+        this.stream = new Counted(stream);
+    }
+
+    public static CaptureSource open(String name) throws IOException {
+        if (name.equals(STANDARD)) {
+            return new CaptureSource("standard input", new FileInputStream(FileDescriptor.in), 0);
+        }
+        try {
+            Path path = Path.of(name);
+            if (Files.isDirectory(path)) {
+                throw new IOException("it is a directory");
+            }
+            return Files.isRegularFile(path)
+                    ? new CaptureSource(name, Files.newInputStream(path), Files.size(path))
+                    : new CaptureSource(name, pipe(path), 0);
+        } catch (IOException | InvalidPathException e) {
+            throw FileProblem.of("cannot read " + name, e);
+        }
+    }
+
+    /** Call this or {@link #copy}, once. */
+    public CaptureReader reader() throws IOException {
+        return CaptureReader.open(Decompressed.of(stream, name), name);
+    }
+
+    /** Reads it while copying it, uncompressed. */
+    public CaptureCopy copy(OutputStream out, CaptureCopy.Changes changes) throws IOException {
+        return new CaptureCopy(Decompressed.of(stream, name), name, out, changes);
+    }
+
+    /** Has something flushed whenever a pipe may keep the reader waiting, so that results follow a live capture. */
+    public void flushBeforeWaiting(Flushable results) {
+        beforeWaiting = results;
+    }
+
+    /** The bytes read so far, before decompression. */
+    long position() {
+        return stream.position;
+    }
+
+    long size() {
+        return size;
+    }
+
+    @Override
+    public void close() throws IOException {
+        stream.close();
+    }
+
+    /** A channel's stream would try to seek. */
+    private static InputStream pipe(Path path) throws IOException {
+        path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
+        return new FileInputStream(path.toFile());
+    }
+
+    private final class Counted extends FilterInputStream {
+        long position;
+
+        Counted(InputStream stream) {
+            super(stream);
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            if (size == 0) {
+                beforeWaiting.flush();
+            }
+            try {
+                int count = in.read(into, offset, length);
+                position += Math.max(count, 0);
+                return count;
+            } catch (IOException e) {
+                throw FileProblem.of("cannot read " + name, e);
+            }
+        }
+    }
+}

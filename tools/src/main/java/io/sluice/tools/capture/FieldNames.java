@@ -1,0 +1,41 @@
+package io.sluice.tools.capture;
+
+import io.sluice.codec.field.Field;
+import io.sluice.codec.field.Registry;
+import io.sluice.codec.filter.Filter;
+import io.sluice.codec.filter.FilterException;
+import io.sluice.tools.text.Printable;
+import io.sluice.tools.text.Spelling;
+import java.util.List;
+
+/** Fields and filters as users type them. A fault is an {@link IllegalArgumentException} that suggests a name. */
+public final class FieldNames {
+    private FieldNames() {}
+
+    public static Field field(String name) {
+        Field field = Registry.find(name);
+        if (field == null) {
+            throw new IllegalArgumentException("no field is named " + Printable.quote(name) + advice(name));
+        }
+        return field;
+    }
+
+    /** A message starts with the place, such as a flag. */
+    public static Filter filter(String place, String text) {
+        try {
+            return Filter.compile(text);
+        } catch (FilterException e) {
+            String advice = e.unknownName().isEmpty() ? "" : advice(e.unknownName());
+            throw new IllegalArgumentException(place + ", " + e.getMessage() + advice, e);
+        }
+    }
+
+    private static String advice(String name) {
+        // A protocol's name is part of too many others to be a good guess for them.
+        List<String> names = Registry.names().stream()
+                .filter(known -> known.contains(".") || !name.contains("."))
+                .toList();
+        String advice = Spelling.advice(name, names);
+        return "; " + (advice.endsWith("?") ? advice : "'sluice decode -G fields' lists them");
+    }
+}

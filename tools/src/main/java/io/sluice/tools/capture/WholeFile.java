@@ -1,0 +1,101 @@
+package io.sluice.tools.capture;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/**
+ * A file that appears whole or not at all: it is written under another name, and renamed by {@link #commit}. A pipe or
+ * device is written directly. It is not buffered.
+ */
+public final class WholeFile extends OutputStream {
+    private final String name;
+    private final Path target;
+    private final Path written;
+    private final OutputStream stream;
+    private final Thread cleaner = new Thread(this::discard);
+
+    private WholeFile(String name) throws IOException {
+        this.name = name;
+        Path path = Path.of(name);
+        boolean special = Files.exists(path) && !Files.isRegularFile(path);
+        // A link stays a link.
+        target = Files.isRegularFile(path) ? path.toRealPath() : path.toAbsolutePath();
+        if (Files.exists(target) && !Files.isWritable(target)) {
+            throw new IOException("permission denied");
+        }
+        written = special
+                ? target
+                : target.resolveSibling(
+                        ".sluice-".concat(Long.toHexString(System.nanoTime())).concat(".part"));
+        stream = Files.newOutputStream(written, special ? StandardOpenOption.WRITE : StandardOpenOption.CREATE_NEW);
+        Runtime.getRuntime().addShutdownHook(cleaner);
+    }
+
+    public static WholeFile create(String name) throws IOException {
+        try {
+            WholeFile file = new WholeFile(name);
+            if (Files.isRegularFile(file.target)) {
+                file.keepPermissions();
+            }
+            return file;
+        } catch (IOException | InvalidPathException e) {
+            throw FileProblem.of("cannot write " + name, e);
+        }
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        try {
+            stream.write(bytes, offset, length);
+        } catch (IOException e) {
+            throw FileProblem.of("cannot write " + name, e);
+        }
+    }
+
+    public void commit() throws IOException {
+        try {
+            stream.close();
+            if (!written.equals(target)) {
+                Files.move(written, target, StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            throw FileProblem.of("cannot write " + name, e);
+        }
+    }
+
+    /** Without a commit, nothing is left. */
+    @Override
+    public void close() throws IOException {
+        discard();
+        try {
+            Runtime.getRuntime().removeShutdownHook(cleaner);
+        } catch (IllegalStateException _) {
+            // A signal is ending the process, and the hook does the same.
+        }
+        stream.close();
+    }
+
+    private void keepPermissions() {
+        try {
+            Files.setPosixFilePermissions(written, Files.getPosixFilePermissions(target));
+        } catch (IOException | UnsupportedOperationException _) {
+            // Some file systems have none.
+        }
+    }
+
+    private void discard() {
+        if (!written.equals(target)) {
+            written.toFile().delete();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.sluice.tools.decode;
+
+import io.sluice.codec.field.Field;
+import io.sluice.tools.capture.FieldNames;
+import io.sluice.tools.text.Printable;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The flags of tshark that choose frames and how they print. */
+public final class DecodeOptions {
+    @Option(
+            names = {"-Y", "--display-filter"},
+            paramLabel = "FILTER",
+            description = "Print only the frames that match, as in 'infiniband.bth.opcode == 129'.")
+    String filter = "";
+
+    @Option(names = "-c", paramLabel = "COUNT", description = "Stop after reading this many frames.")
+    long count = Long.MAX_VALUE;
+
+    @Option(names = "-V", description = "Print every field of every frame.")
+    boolean details;
+
+    @Option(names = "-x", description = "Add each frame's bytes in hexadecimal.")
+    boolean hex;
+
+    @Option(names = "-T", paramLabel = "FORM", description = "text (the default), fields or json.")
+    String form = "text";
+
+    @Option(names = "-e", paramLabel = "FIELD", description = "A field to print with -T fields or -T json.")
+    List<String> fields = new ArrayList<>();
+
+    @Option(
+            names = "-E",
+            paramLabel = "KEY=VALUE",
+            description =
+                    "For -T fields: header=y|n, separator=C, occurrence=f|l|a, aggregator=C, quote=d|s|n, bom=y|n.")
+    List<String> settings = new ArrayList<>();
+
+    /** Names are never looked up, and output never waits for input. */
+    @Option(
+            names = {"-n", "-l", "--no-duplicate-keys"},
+            hidden = true)
+    boolean[] alwaysSo = {};
+
+    /**
+     * Checks the flags.
+     *
+     * @throws IllegalArgumentException for wrong usage
+     */
+    public Decoder decoder() {
+        if (count < 1) {
+            throw new IllegalArgumentException("-c takes a count from 1, not " + count);
+        }
+        Printer printer = printer(fields.stream().map(FieldNames::field).toList());
+        return new Decoder(FieldNames.filter("-Y", filter), printer, count);
+    }
+
+    private Printer printer(List<Field> chosen) {
+        if (!List.of("text", "fields", "json").contains(form)) {
+            throw new IllegalArgumentException(
+                    "-T " + Printable.quote(form) + " is not supported; choose from text, fields, json");
+        }
+        if (form.equals("text") && !chosen.isEmpty()) {
+            throw new IllegalArgumentException("-e needs -T fields or -T json");
+        }
+        if (form.equals("fields") ? chosen.isEmpty() : !settings.isEmpty()) {
+            throw new IllegalArgumentException(
+                    settings.isEmpty() || form.equals("fields")
+                            ? "-T fields needs at least one -e FIELD"
+                            : "-E needs -T fields");
+        }
+        if (hex && !form.equals("text")) {
+            throw new IllegalArgumentException("-x does not go with -T " + form);
+        }
+        if (form.equals("text")) {
+            Printer text = details ? new DetailPrinter() : new SummaryPrinter();
+            return hex ? new HexPrinter(text) : text;
+        }
+        return form.equals("json") ? new JsonPrinter(chosen) : new FieldsPrinter(chosen, settings);
+    }
+}

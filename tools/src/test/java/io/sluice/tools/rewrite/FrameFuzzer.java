@@ -1,0 +1,82 @@
+package io.sluice.tools.rewrite;
+
+import io.sluice.codec.field.Dissection;
+import io.sluice.codec.field.TextBuffer;
+import io.sluice.codec.frame.FrameLayout;
+import io.sluice.tools.capture.Samples;
+import io.sluice.tools.decode.AllPrinters;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.agrona.concurrent.UnsafeBuffer;
+import picocli.CommandLine;
+
+/**
+ * Any frame can be parsed, printed in every form and edited. Two bytes before it choose its link type, the form, how much more
+ * the wire had, and the edit. An edit of fields must leave every verdict on a checksum as it was.
+ */
+public final class FrameFuzzer {
+    private static final int[] LINK_TYPES = {1, 1, 1, 0, 101, 113, 242, 247, 276};
+    private static final int SAME_LAYOUT = 2;
+    private static final List<FrameEditor> EDITORS = Stream.of(
+                    "--inner --seed=7 --ttl=+3 --tos=106 --flowlabel=5 --enet-smac=02:00:00:00:00:09",
+                    "--pnat=10.0.0.0/8:11.0.0.0/8,[::/0]:[fd00::/16] --psn-offset=-9 --set=uet.pds.spdcid=7",
+                    "--fixcsum --portmap=4791:4793,4793:4791 --qpmap=17:1 --set=udp.payload=ffff --set=ip.len=30",
+                    "--enet-vlan=add --enet-vlan-tag=5 --fixlen=pad --mtu-trunc --mtu=70",
+                    "--enet-vlan=del --fixlen=trunc --efcs",
+                    "--enet-vlan=del --mtu-trunc --mtu=90 --set=ip.version=6 --set=infiniband.bth.opcode=19")
+            .map(FrameFuzzer::editor)
+            .toList();
+    private static final List<BiConsumer<Dissection, TextBuffer>> PRINTERS = AllPrinters.create();
+    private static final Dissection FRAME = new Dissection();
+    private static final FrameLayout LAYOUT = new FrameLayout();
+    private static final TextBuffer TEXT = new TextBuffer();
+
+    private FrameFuzzer() {}
+
+    public static void fuzzerTestOneInput(byte[] data) throws IOException {
+        if (data.length < 2) {
+            return;
+        }
+        // A buffer of just the frame, so that reading past it fails.
+        UnsafeBuffer bytes = new UnsafeBuffer(Arrays.copyOfRange(data, 2, data.length));
+        int wire = bytes.capacity() + new int[] {0, 0, 3, 1400}[(data[1] >> 4) & 3];
+        int link = LINK_TYPES[(data[0] & 0xFF) % LINK_TYPES.length];
+        boolean fcs = (data[1] & 0x40) != 0;
+        LAYOUT.parse(bytes, 0, bytes.capacity(), wire);
+        FRAME.stamp(1, Samples.TIME_NS);
+        FRAME.dissect(link, fcs, bytes, 0, bytes.capacity(), wire);
+        TEXT.clear();
+        PRINTERS.get((data[0] & 0xFF) / LINK_TYPES.length % PRINTERS.size()).accept(FRAME, TEXT);
+        if (TEXT.toString().chars().anyMatch(c -> Character.isISOControl(c) && c != '\n' && c != '\t')) {
+            throw new AssertionError("a control character in the output");
+        }
+        int choice = (data[1] & 0xF) % EDITORS.size();
+        List<Integer> before = verdicts();
+        if (EDITORS.get(choice).edit(FRAME) == FrameEditor.Outcome.EDITED && choice < SAME_LAYOUT) {
+            FRAME.dissect(link, fcs, bytes, 0, bytes.capacity(), wire);
+            if (!verdicts().equals(before)) {
+                throw new AssertionError("the verdicts were " + before + ", and are " + verdicts());
+            }
+        }
+    }
+
+    static FrameEditor editor(String flags) {
+        try {
+            return CommandLine.populateCommand(new EditOptions(), flags.split(" ", -1))
+                    .editor();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<Integer> verdicts() {
+        return IntStream.range(1, FRAME.count())
+                .mapToObj(FRAME.checksums()::verdict)
+                .toList();
+    }
+}
