@@ -24,13 +24,13 @@ class DeviceFaultsTest {
     Path folder;
 
     @AutoClose
-    final Namespace home = new Namespace();
+    final HostNamespace home = new HostNamespace();
 
     @AutoClose
-    final Namespace a = new Namespace();
+    final HostNamespace a = new HostNamespace();
 
     @AutoClose
-    final Namespace b = new Namespace();
+    final HostNamespace b = new HostNamespace();
 
     @BeforeAll
     static void needs() {
@@ -49,7 +49,7 @@ class DeviceFaultsTest {
     @ParameterizedTest
     @EnumSource
     void portsAreWaitedForWhileOthersCarryOn(Threading threading) {
-        try (Namespace c = new Namespace();
+        try (HostNamespace c = new HostNamespace();
                 SwitchProcess sluice = start(threading, "a=a0 b=b0 c=c0")) {
             a.sh("ping -c1 -W30 10.0.0.2");
             assertThat(sluice.counter("c", "link_up")).isZero();

@@ -14,7 +14,7 @@ final class Hosts {
         Path script = Needs.projectRoot().resolve("dataplane/live/src/test/resources/hosts.py");
         List<String> words = new ArrayList<>(List.of("python3", script.toString(), action));
         for (Object argument : arguments) {
-            words.add(argument instanceof Namespace host ? host.pid() : argument.toString());
+            words.add(argument instanceof HostNamespace host ? host.pid() : argument.toString());
         }
         return words;
     }

@@ -55,10 +55,10 @@ class LinuxPeersTest {
     static Path folder;
 
     private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
-    private static final Map<Peer, Namespace> HOSTS = new EnumMap<>(Peer.class);
-    private static Namespace home;
-    private static Namespace first;
-    private static Namespace plain;
+    private static final Map<Peer, HostNamespace> HOSTS = new EnumMap<>(Peer.class);
+    private static HostNamespace home;
+    private static HostNamespace first;
+    private static HostNamespace plain;
     private static SwitchProcess sluice;
 
     LinuxPeersTest(Threading threading) {}
@@ -71,10 +71,10 @@ class LinuxPeersTest {
 
     @BeforeParameterizedClassInvocation
     static void build(Threading threading) {
-        home = started(new Namespace());
-        first = started(new Namespace());
-        plain = started(new Namespace());
-        Stream.of(Peer.values()).forEach(peer -> HOSTS.put(peer, started(new Namespace())));
+        home = started(new HostNamespace());
+        first = started(new HostNamespace());
+        plain = started(new HostNamespace());
+        Stream.of(Peer.values()).forEach(peer -> HOSTS.put(peer, started(new HostNamespace())));
         home.veth("first", first, "eth0");
         home.veth("plain", plain, "eth0");
         home.veth("veth", HOSTS.get(Peer.VETH), "eth0");
@@ -104,7 +104,7 @@ class LinuxPeersTest {
 
     /** No guest: QEMU's hub joins its stream socket to a tap. */
     private static void startQemu(Path socket) {
-        Namespace host = HOSTS.get(Peer.QEMU);
+        HostNamespace host = HOSTS.get(Peer.QEMU);
         host.sh("ip tuntap add eth0 mode tap");
         String line = "qemu-system-x86_64 -M none -nodefaults -display none"
                 + " -netdev tap,id=t,ifname=eth0,script=no,downscript=no -netdev hubport,id=h1,hubid=0,netdev=t"
@@ -208,8 +208,8 @@ class LinuxPeersTest {
     }
 
     /** A bad segment would only be sent again, so Linux is asked whether it saw any. */
-    private static void assertNoChecksumErrors(Namespace... hosts) {
-        for (Namespace host : hosts) {
+    private static void assertNoChecksumErrors(HostNamespace... hosts) {
+        for (HostNamespace host : hosts) {
             assertThat(host.sh("nstat -asz TcpInCsumErrors").lines()).anyMatch(line -> line.matches("Tcp\\w+ +0 .*"));
         }
     }

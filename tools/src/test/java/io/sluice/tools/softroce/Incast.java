@@ -23,7 +23,11 @@ public final class Incast {
     }
 
     public static Guest client(Testbed testbed, String perftest) {
-        return testbed.guest("a", "--ip 198.18.0.1", "await 198.18.0.2; %s 198.18.0.2 && counters".formatted(perftest));
+        // Eight windows of 128 packets would overflow the guest's own queue of 1,000.
+        return testbed.guest(
+                "a",
+                "--ip 198.18.0.1",
+                "ip link set eth0 txqueuelen 10000; await 198.18.0.2; %s 198.18.0.2 && counters".formatted(perftest));
     }
 
     public static String perftest(int messages, int timeoutExponent) {

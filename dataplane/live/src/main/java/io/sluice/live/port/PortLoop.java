@@ -19,6 +19,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,9 @@ public final class PortLoop {
     private static final long RETRY_NS = 100_000;
     private static final int MAX_RING_BYTES = 16 << 20;
     private static final int ALL_RINGS_BYTES = 128 << 20;
+
+    /** Netty warns, with a stack trace, in a namespace without addresses. The field keeps the setting from being collected. */
+    private static final Logger NETTY_INTERFACES = Logger.getLogger("io.netty.util.NetUtilInitializations");
 
     private final LiveConfig config;
     private final EngineSide engine;
@@ -68,6 +73,7 @@ public final class PortLoop {
             List<Outbox> outboxes,
             List<IoCounters> counters,
             Consumer<Throwable> faults) {
+        NETTY_INTERFACES.setLevel(Level.SEVERE);
         if (!Epoll.isAvailable()) {
             throw new LiveException(
                     "live ports need Linux on x86-64, and a temporary folder from which Netty may load its library: "
