@@ -100,6 +100,7 @@
                 <excludes>
                   <exclude>**/module-info.class</exclude>
                   <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/maven/**</exclude>
                   <exclude>META-INF/io.netty.versions.properties</exclude>
                 </excludes>
               </filter>
