@@ -51,7 +51,7 @@ public final class ReactionPoint {
             onFirstCnp(nowPs);
         } else {
             advance(nowPs);
-            if (nowPs - lastCutPs < parameters.cutIntervalPs()) {
+            if (Picos.isPending(lastCutPs + parameters.cutIntervalPs(), nowPs)) {
                 cutOwed = true;
             } else {
                 cut(nowPs);

@@ -76,6 +76,22 @@ class DcqcnTest {
     }
 
     @Test
+    void aCnpCutsHoweverLongAgoTheLastOneCame() {
+        for (int quietDays = 1; quietDays < 213; quietDays += 7) {
+            var flow = new ReactionPoint(DcqcnParameters.PAPER, LINE_BPS);
+            long nowPs = START;
+            flow.onCnp(nowPs);
+            for (int day = 0; day < quietDays; day++) {
+                nowPs += Picos.LONGEST;
+                flow.onSent(nowPs, 64);
+            }
+            flow.onCnp(nowPs);
+            flow.onCnp(nowPs);
+            assertThat(flow.rateBps()).as("after %d days", quietDays).isLessThan(LINE_BPS);
+        }
+    }
+
+    @Test
     void theRateKeepsWithinItsBounds() {
         var parameters = DcqcnParameters.PAPER.withMaxRateBps(5_000_000_000L).withFirstCnpRateBps(300_000_000L);
         var flow = new ReactionPoint(parameters, LINE_BPS);
