@@ -1,5 +1,6 @@
 package io.sluice.engine.shim;
 
+import io.sluice.codec.ethernet.MacAddress;
 import io.sluice.codec.frame.TrafficClass;
 import io.sluice.codec.roce.Opcode;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
@@ -108,6 +109,10 @@ public final class Shim {
             react(nowPs, frame);
             chassis.consume(nowPs, context.index(), frame);
             return false;
+        }
+        if (MacAddress.isMulticast(Fields.destinationMac(frame))) {
+            // A CNP would have the group's addresses as its source.
+            return true;
         }
         ShimFlow flow = flowOf(nowPs, frame);
         observe(nowPs, flow, frame);

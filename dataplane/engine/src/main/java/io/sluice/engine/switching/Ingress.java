@@ -7,6 +7,7 @@ import io.sluice.codec.frame.FrameFault;
 import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.frame.Network;
 import io.sluice.codec.frame.Transport;
+import io.sluice.codec.roce.Opcode;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
@@ -69,13 +70,20 @@ final class Ingress {
         } else if (!port.bridges(vlan)) {
             chassis.drop(nowPs, port.index, frame, DropReason.VLAN_NOT_ALLOWED);
         } else {
-            bridge.learn(nowPs, port, vlan, Fields.sourceMac(frame));
+            if (port.shim == null || !isCnp(frame)) {
+                bridge.learn(nowPs, port, vlan, Fields.sourceMac(frame));
+            }
             boolean mayBeOurs = destination == mac || MacAddress.isMulticast(destination);
             RouterInterface at = mayBeOurs ? router.interfaceOn(RouterInterface.BRIDGED, vlan) : null;
             if (at == null || !router.receive(nowPs, at, frame, destination == mac)) {
                 bridge.forward(nowPs, frame, vlan, port);
             }
         }
+    }
+
+    /** A shim answers flooded frames too, so its CNPs do not show where their source is. */
+    private static boolean isCnp(Frame frame) {
+        return Fields.isRoce(frame) && Opcode.isCnp(Fields.opcode(frame));
     }
 
     private void forwardRouted(long nowPs, Port port, Frame frame, @Nullable RouterInterface at, long destination) {

@@ -4,6 +4,7 @@ import static io.sluice.engine.switching.Packet.ack;
 import static io.sluice.engine.switching.Packet.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.roce.Icrc;
 import io.sluice.codec.roce.Opcode;
@@ -271,5 +272,33 @@ class ShimTest {
             assertThat(rig.count(0, PortCounter.RP_CNP_IGNORED)).isEqualTo(2);
             assertThat(rig.count(0, PortCounter.RP_RATE_CUTS)).isZero();
         }
+    }
+
+    @Test
+    void aCnpForAFloodedFrameDoesNotMoveItsDestination() {
+        try (var rig = new Rig(Rig.with(Rig.ports(3), 2, port -> port.withShim(true)))) {
+            rig.receive(0, markedDatagram());
+            assertThat(rig.count(2, PortCounter.NP_CNP_SENT)).isEqualTo(1);
+            rig.sent.clear();
+
+            rig.receive(0, write(0, 1));
+            assertThat(rig.take(1)).hasSize(1);
+        }
+    }
+
+    @Test
+    void multicastGetsNoCnp() {
+        try (var rig = new Rig(Rig.with(Rig.ports(2), 1, port -> port.withShim(true)))) {
+            rig.receive(
+                    0,
+                    markedDatagram().qp(0xFF_FFFF).envelope(each -> each.macs(Packet.mac(0), 0x0100_5E00_0001L)
+                            .ip(Packet.ip(0, false), IpAddress.ofIpv4(0xEF00_0001))));
+            assertThat(rig.take(1)).hasSize(1);
+            assertThat(rig.take(0)).isEmpty();
+        }
+    }
+
+    private static Packet.Builder markedDatagram() {
+        return write(0, 1).opcode(Opcode.UD | Opcode.SEND_ONLY).tos(26, 3);
     }
 }
