@@ -53,6 +53,13 @@ public final class CaptureSource implements Closeable {
         }
     }
 
+    /** Whether writing to an output would overwrite an input. Either may be {@link #STANDARD}. */
+    public static boolean isSameFile(String inName, String outName) throws IOException {
+        Path in = Path.of(inName.equals(STANDARD) ? "/dev/stdin" : inName);
+        Path out = Path.of(outName.equals(STANDARD) ? "/dev/stdout" : outName);
+        return Files.isRegularFile(in) && Files.isRegularFile(out) && Files.isSameFile(in, out);
+    }
+
     /** Call this or {@link #copy}, once. */
     public CaptureReader reader() throws IOException {
         return CaptureReader.open(Decompressed.of(stream, name), name);
@@ -69,11 +76,12 @@ public final class CaptureSource implements Closeable {
     }
 
     /** The bytes read so far, before decompression. */
-    long position() {
+    public long position() {
         return stream.position;
     }
 
-    long size() {
+    /** In bytes, or 0 if it is not known. */
+    public long size() {
         return size;
     }
 

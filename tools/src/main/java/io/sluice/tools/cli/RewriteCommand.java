@@ -7,8 +7,6 @@ import io.sluice.tools.capture.WholeFile;
 import io.sluice.tools.rewrite.EditOptions;
 import io.sluice.tools.rewrite.Rewriter;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -68,7 +66,7 @@ final class RewriteCommand extends CaptureCommand {
         boolean prints = outName.equals(CaptureSource.STANDARD);
         try (CaptureSource source = CaptureSource.open(inName);
                 Progress progress = new Progress(source, spec.commandLine().getErr(), false)) {
-            if (isInput(prints ? "/dev/stdout" : outName)) {
+            if (CaptureSource.isSameFile(inName, outName)) {
                 throw usage("the output is the input; give it another name");
             }
             if (prints) {
@@ -80,10 +78,5 @@ final class RewriteCommand extends CaptureCommand {
                 file.commit();
             }
         }
-    }
-
-    private boolean isInput(String name) throws IOException {
-        Path in = Path.of(inName.equals(CaptureSource.STANDARD) ? "/dev/stdin" : inName);
-        return Files.isRegularFile(in) && Files.isRegularFile(Path.of(name)) && Files.isSameFile(in, Path.of(name));
     }
 }

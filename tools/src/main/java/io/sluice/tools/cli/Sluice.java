@@ -24,7 +24,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
         synopsisSubcommandLabel = "COMMAND")
 public final class Sluice {
     private static final List<Class<?>> COMMANDS = List.of(
-            DemoCommand.class, SwitchCommand.class, StatCommand.class, DecodeCommand.class, RewriteCommand.class);
+            DemoCommand.class,
+            SwitchCommand.class,
+            StatCommand.class,
+            DecodeCommand.class,
+            RewriteCommand.class,
+            ReplayCommand.class);
 
     @Option(
             names = {"-h", "--help"},

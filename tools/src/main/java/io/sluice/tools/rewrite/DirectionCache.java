@@ -18,9 +18,9 @@ import java.util.Arrays;
  *  0 "tcpprep" 0 | 8 "04" 0 0 | 12 frames:64 | 20 frames per byte:16 | 22 length of comment:16 | 24 comment | frames
  * </pre>
  */
-final class DirectionCache {
-    static final int FROM_SERVER = 2;
-    static final int FROM_CLIENT = 3;
+public final class DirectionCache {
+    public static final int FROM_SERVER = 2;
+    public static final int FROM_CLIENT = 3;
 
     private static final byte[] START = "tcpprep\u000004\0\0".getBytes(StandardCharsets.US_ASCII);
     private static final int HEADER_LENGTH = 24;
@@ -31,7 +31,7 @@ final class DirectionCache {
     private final long frames;
     private final byte[] directions;
 
-    DirectionCache(String name) throws IOException {
+    public DirectionCache(String name) throws IOException {
         this.name = name;
         try (InputStream in = Files.newInputStream(Path.of(name))) {
             ByteBuffer header = ByteBuffer.wrap(in.readNBytes(HEADER_LENGTH));
@@ -53,7 +53,7 @@ final class DirectionCache {
     }
 
     /** The two bits of a frame, counted from 1. */
-    int of(long frameNumber) throws IOException {
+    public int of(long frameNumber) throws IOException {
         if (frameNumber < 1 || frameNumber > frames) {
             throw new IOException(name + " was made for another capture: it has only " + frames + " frames");
         }
