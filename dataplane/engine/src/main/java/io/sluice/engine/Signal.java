@@ -14,6 +14,12 @@ public final class Signal {
     /** From a sender: the cumulative credits that it has spent, which gives back those of lost frames. */
     public static final int CREDITS_SPENT = 2;
 
+    /**
+     * From the driver, after a pause frame of a peer that ends each pause with a resume. The count has a bit for each
+     * priority that the frame named. Those pauses may outlast their quanta, which a stalled process overruns.
+     */
+    public static final int HOLD_PAUSES = 3;
+
     private Signal() {}
 
     public static long of(int kind, int channel, int capacity, int count) {

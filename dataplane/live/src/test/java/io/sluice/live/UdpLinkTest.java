@@ -91,6 +91,16 @@ class UdpLinkTest {
     }
 
     @Test
+    void aPeersPausesAreHeld() throws Exception {
+        byte[] pfc = Arrays.copyOf(HEX.parseHex("0180c2000001020000000001880801010008000000000000ffff"), 60);
+        try (LiveNode<Probe> caller = call()) {
+            Probe.send(caller, (Object) pfc);
+            assertThat(ear.next()).isEqualTo(pfc);
+            assertThat(ear.next()).isEqualTo(Signal.of(Signal.HOLD_PAUSES, 0, 0, 1 << 3));
+        }
+    }
+
+    @Test
     void aPeerThatStopsIsSeenAtOnceAndAnotherMayCall() throws Exception {
         for (byte round = 0; round < 2; round++) {
             try (LiveNode<Probe> caller = call()) {

@@ -21,6 +21,7 @@ public final class PortPlan {
     private static final long LEAST_BDP_BYTES = 250_000;
 
     private static final long LEAST_DETECTION_PS = 200 * Picos.MILLISECOND;
+    private static final int HELD_PAUSE_LOOPS = 20;
 
     private final SwitchConfig config;
     private final PortConfig port;
@@ -79,6 +80,11 @@ public final class PortPlan {
     /** How long one pause frame can hold the peer. */
     public long longestPausePs() {
         return Quanta.durationPs(Quanta.MOST, port.nominalRateBps());
+    }
+
+    /** How long a pause from another Sluice node holds unrepeated. One whose resume is lost must not pass for a storm. */
+    public long heldPausePs() {
+        return Math.max(longestPausePs(), Math.min(HELD_PAUSE_LOOPS * loopPs(), stormDetectionPs() / 2));
     }
 
     public long stormDetectionPs() {

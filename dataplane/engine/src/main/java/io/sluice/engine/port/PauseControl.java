@@ -4,6 +4,7 @@ import io.sluice.codec.ethernet.MacControl;
 import io.sluice.congestion.buffer.SharedBuffer;
 import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.DropReason;
+import io.sluice.engine.Signal;
 import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 import java.util.function.LongConsumer;
@@ -54,6 +55,13 @@ final class PauseControl implements FlowController {
     @Override
     public boolean onPause(long nowPs, MacControl control) {
         return obeyer.onPause(nowPs, control, losslessMask);
+    }
+
+    @Override
+    public void onSignal(long nowPs, long signal) {
+        if (Signal.kind(signal) == Signal.HOLD_PAUSES) {
+            obeyer.hold(nowPs, Signal.count(signal));
+        }
     }
 
     @Override

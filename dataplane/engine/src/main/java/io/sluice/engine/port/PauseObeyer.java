@@ -24,6 +24,7 @@ final class PauseObeyer {
     private final Transmitter transmitter;
     private final WatchdogConfig.Action action;
     private final long rateBps;
+    private final long holdPs;
     private final Lane[] lanes = new Lane[PortCounters.PRIORITIES];
 
     private int pausedMask;
@@ -54,6 +55,7 @@ final class PauseObeyer {
         this.transmitter = transmitter;
         action = port.switchConfig().watchdog().action();
         rateBps = port.config().nominalRateBps();
+        holdPs = port.plan().heldPausePs();
         Arrays.setAll(
                 lanes,
                 priority -> new Lane(priority, port.plan(), port.chassis().timers()));
@@ -76,6 +78,13 @@ final class PauseObeyer {
             setPause(nowPs, lane, pfc ? control.quanta(lane.priority) : control.pauseQuanta());
         }
         return named != 0;
+    }
+
+    /** Makes the running pauses of these priorities last until their resume, or until that must have been lost. */
+    void hold(long nowPs, int priorityMask) {
+        for (int left = pausedMask & priorityMask; left != 0; left &= left - 1) {
+            lanes[Integer.numberOfTrailingZeros(left)].pauseEnd.set(nowPs + holdPs);
+        }
     }
 
     void onBacklog(long nowPs, int priority) {
@@ -110,7 +119,13 @@ final class PauseObeyer {
         if (quanta != 0) {
             port.counters().add(PriorityCounter.RX_PAUSE, lane.priority, 1);
             pausedMask |= lane.bit;
-            lane.pauseEnd.set(nowPs + Quanta.durationPs(quanta, rateBps));
+            long endPs = nowPs + Quanta.durationPs(quanta, rateBps);
+            if (quanta == Quanta.MOST) {
+                // A repeat must not cut a held pause short.
+                lane.pauseEnd.setNoEarlierThan(endPs);
+            } else {
+                lane.pauseEnd.set(endPs);
+            }
             lane.watchdog.onPause(nowPs);
         } else if ((pausedMask & lane.bit) != 0) {
             port.counters().add(PriorityCounter.RX_PAUSE_TRANSITION, lane.priority, 1);

@@ -30,6 +30,13 @@ public final class Timer {
         }
     }
 
+    /** Sets it, unless it is already set to fire later. */
+    public void setNoEarlierThan(long duePs) {
+        if (position == UNSET || !Picos.isBefore(duePs, timers.dueAt(position))) {
+            timers.set(this, duePs);
+        }
+    }
+
     public void cancel() {
         if (position != UNSET) {
             timers.remove(position);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.codec.ethernet.MacControl;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.DropReason;
+import io.sluice.engine.Signal;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.WatchdogConfig;
 import io.sluice.engine.counter.PortCounter;
@@ -36,6 +37,23 @@ class PauseTest {
             assertThat(rig.sent).extracting(Rig.Sent::atPs).containsExactly(Rig.START + 10_000 * QUANTUM_PS);
             assertThat(rig.count(1, PriorityCounter.RX_PAUSE_DURATION, 3)).isEqualTo(512);
             assertThat(rig.count(1, PortCounter.RX_PAUSE_IGNORED)).isOne();
+        }
+    }
+
+    @Test
+    void aHeldPauseOutlastsAStallButNotALostResume() {
+        try (var rig = new Rig(Rig.ports(2).withReactionPs(5 * Picos.MILLISECOND)).learned()) {
+            rig.receive(1, pfc(3, 0xFFFF));
+            rig.engine.onSignal(rig.nowPs, 1, Signal.of(Signal.HOLD_PAUSES, 0, 0, 0xFF));
+            rig.receive(1, pfc(3, 0xFFFF));
+            rig.receive(0, write(0, 1));
+            rig.receive(0, write(0, 1).tos(0, 0));
+            rig.after(Picos.SECOND);
+
+            assertThat(rig.sent)
+                    .extracting(Rig.Sent::atPs)
+                    .containsExactly(Rig.START, Rig.START + 100 * Picos.MILLISECOND);
+            assertThat(rig.count(1, PortCounter.PAUSE_STORMS)).isZero();
         }
     }
 

@@ -291,8 +291,10 @@ class ShimTest {
         try (var rig = new Rig(Rig.with(Rig.ports(2), 1, port -> port.withShim(true)))) {
             rig.receive(
                     0,
-                    markedDatagram().qp(0xFF_FFFF).envelope(each -> each.macs(Packet.mac(0), 0x0100_5E00_0001L)
-                            .ip(Packet.ip(0, false), IpAddress.ofIpv4(0xEF00_0001))));
+                    markedDatagram()
+                            .qp(0xFF_FFFF)
+                            .envelope(each -> each.macs(Packet.mac(0), 0x0100_5E00_0001L)
+                                    .ip(Packet.ip(0, false), IpAddress.ofIpv4(0xEF00_0001))));
             assertThat(rig.take(1)).hasSize(1);
             assertThat(rig.take(0)).isEmpty();
         }

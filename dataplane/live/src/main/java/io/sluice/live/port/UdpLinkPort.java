@@ -1,11 +1,15 @@
 package io.sluice.live.port;
 
+import io.sluice.codec.ethernet.Ethernet;
+import io.sluice.codec.ethernet.MacControl;
+import io.sluice.engine.Signal;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.Integrity;
 import io.sluice.live.config.PortSpec;
 import io.sluice.live.link.Envelope;
 import io.sluice.live.link.LinkSession;
 import java.net.InetSocketAddress;
+import java.nio.ByteOrder;
 import java.util.concurrent.ThreadLocalRandom;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +28,12 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
     private static final int LEAST_WINDOW_DATAGRAMS = 8;
 
     private static final int SIGNAL_RECORD_BYTES = Envelope.RECORD_HEADER_LENGTH + Long.BYTES;
+    private static final int ALL_PRIORITIES = 0xFF;
 
     private final PortSpec.UdpLink spec;
     private final Envelope in = new Envelope();
     private final Envelope out = new Envelope();
+    private final MacControl control = new MacControl();
     private LinkSession session;
     private @Nullable InetSocketAddress peer;
     private int used = Envelope.LENGTH;
@@ -110,7 +116,19 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
             if (frame != null) {
                 frame.integrity(in.recordType(at) == Envelope.FRAME ? Integrity.UNKNOWN : Integrity.NOT_CHECKED);
                 arrivals.add(frame);
+                holdIfPause(datagram, at + Envelope.RECORD_HEADER_LENGTH, in.nextRecord(at));
             }
+        }
+    }
+
+    /** A pause that ran out while either process stalled would let another window into a headroom that is in use. */
+    private void holdIfPause(UnsafeBuffer datagram, int start, int end) {
+        if (control.wrap(datagram, start + Ethernet.LENGTH, end)
+                && datagram.getChar(start + Ethernet.ETHER_TYPE_OFFSET, ByteOrder.BIG_ENDIAN)
+                        == Ethernet.TYPE_MAC_CONTROL) {
+            int named = control.opcode() == MacControl.PFC ? control.enabled() : ALL_PRIORITIES;
+            arrivals.handOver();
+            engine.onSignal(context.index(), Signal.of(Signal.HOLD_PAUSES, 0, 0, named));
         }
     }
 
