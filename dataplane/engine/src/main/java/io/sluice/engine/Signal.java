@@ -20,6 +20,12 @@ public final class Signal {
      */
     public static final int HOLD_PAUSES = 3;
 
+    /**
+     * From a node that keeps its peer paused: frames of the priorities in the count's bits have left its buffer since it
+     * last said so. A software link's headroom can take longer to drain than a watchdog waits.
+     */
+    public static final int DRAINING = 4;
+
     private Signal() {}
 
     public static long of(int kind, int channel, int capacity, int count) {

@@ -124,6 +124,16 @@ class LosslessLinkTest {
     }
 
     @Test
+    void aPeerThatTakesLongToDrainItsHeadroomIsNoStorm() {
+        // 2.5 MB are on their way at each pause, and take 400 ms to leave.
+        var scenario = new Scenario(1, 4000, 10 * GBPS, Picos.MILLISECOND, 50_000_000, 1500, 1456, 100_000, 1);
+        build(scenario, PortConfig.FlowControl.PFC, 1);
+        fabric.runFor(2 * Picos.SECOND);
+
+        assertAllArrivedInOrder(scenario);
+    }
+
+    @Test
     void computedCreditKeepsALongLinkBusy() {
         var scenario = new Scenario(1, 5000, 100 * GBPS, 20 * Picos.MICROSECOND, 100 * GBPS, 1500, 1456, 100_000, 1);
         build(scenario, PortConfig.FlowControl.CREDITS, 1);

@@ -2,6 +2,7 @@ package io.sluice.live;
 
 import io.sluice.engine.Decisions;
 import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.switching.Switch;
 import io.sluice.engine.switching.SwitchTables;
 import io.sluice.live.config.LiveConfig;
@@ -14,6 +15,7 @@ import io.sluice.live.stat.Publication;
 import io.sluice.live.stat.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -26,6 +28,7 @@ public final class LiveSwitch implements Controls, AutoCloseable {
     private final SwitchCounters counters;
     private final LiveNode<Switch> node;
     private final List<Verdict> verdicts;
+    private final BitSet warned = new BitSet();
     private boolean withdrawn;
 
     /**
@@ -122,8 +125,22 @@ public final class LiveSwitch implements Controls, AutoCloseable {
     }
 
     private void publish(Switch engine) {
+        warnOfOneSidedCredits(engine);
         if (publication != null) {
             publication.publish(counters.read(engine));
+        }
+    }
+
+    private void warnOfOneSidedCredits(Switch engine) {
+        for (int port = 0; port < engine.portCount(); port++) {
+            boolean isLink = live.ports().get(port).spec().carriesSignals();
+            if (isLink && !warned.get(port) && engine.counters(port).get(PortCounter.RX_CREDITS_IGNORED) > 0) {
+                warned.set(port);
+                live.messages()
+                        .accept(
+                                "port " + live.ports().get(port).name()
+                                        + ": the peer waits for credits that this port does not give; use flow_control: credits at both ends or neither");
+            }
         }
     }
 

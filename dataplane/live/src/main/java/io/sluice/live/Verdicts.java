@@ -26,6 +26,9 @@ final class Verdicts {
             terms += ", while the shim's queues hold its host's traffic";
         } else if (!live.ports().get(index).spec().carriesSignals()) {
             terms += ", if its peer obeys pauses (Linux does not; the shim does it for a host)";
+            if (new PortPlan(config, index).longestPausePs() < config.reactionPs()) {
+                terms += " and no stall here outlasts a pause";
+            }
         }
         return new LiveSwitch.Verdict(port.name(), true, port.name() + ": can be lossless" + terms);
     }
@@ -35,6 +38,9 @@ final class Verdicts {
         PortPlan plan = new PortPlan(config, index);
         boolean linksNodes = live.ports().get(index).spec().carriesSignals();
         boolean credits = port.flowControl() == PortConfig.FlowControl.CREDITS;
+        if (config.mirrors().stream().anyMatch(mirror -> port.name().equals(mirror.toPort()))) {
+            return "it carries only a mirror's copies";
+        }
         if (config.qos().losslessMask() == 0) {
             return "no priority is lossless";
         }

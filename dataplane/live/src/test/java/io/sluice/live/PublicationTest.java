@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,6 +122,21 @@ class PublicationTest {
         try (LiveSwitch running =
                 LiveSwitch.start(config, LiveConfig.forSwitch(config, List.of(PortSpec.parse(spec))))) {
             assertThat(running.verdicts()).containsExactly(new LiveSwitch.Verdict("p", !line.contains("not"), line));
+        }
+    }
+
+    @Test
+    void creditsAtOneEndOnlyAreReported() {
+        var messages = new CopyOnWriteArrayList<String>();
+        var credits =
+                CONFIG.withPorts(List.of(CONFIG.ports().getFirst().withFlowControl(PortConfig.FlowControl.CREDITS)));
+        var live =
+                LiveConfig.forSwitch(CONFIG, List.of(PortSpec.parse("udp:0"))).withMessages(messages::add);
+        try (var listener = LiveSwitch.start(CONFIG, live)) {
+            var spec = PortSpec.parse("udp:0@" + listener.node().localAddress(0).getPort());
+            try (var _ = LiveSwitch.start(credits, LiveConfig.forSwitch(credits, List.of(spec)))) {
+                Eventually.until("a warning", () -> messages.toString().contains("the peer waits for credits"));
+            }
         }
     }
 

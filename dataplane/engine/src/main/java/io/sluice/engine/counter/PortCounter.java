@@ -22,6 +22,7 @@ public enum PortCounter {
     TX_PAUSE_CTRL_PHY("frames", "PAUSE and PFC frames sent"),
     RX_PAUSE_IGNORED("frames", "PAUSE and PFC frames received that named nothing this port would pause"),
     RX_CREDIT_UPDATES("signals", "Credit limits received"),
+    RX_CREDITS_IGNORED("signals", "Credit limits from a peer that uses credits, though this port does not"),
     TX_CREDIT_UPDATES("signals", "Credit limits sent"),
     CREDITS_RECOVERED("credits", "Given back to the peer for frames that never arrived"),
     TX_TRIMMED("frames", "Trimmed because a queue of this port was full"),

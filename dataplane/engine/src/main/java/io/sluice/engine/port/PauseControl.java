@@ -61,6 +61,8 @@ final class PauseControl implements FlowController {
     public void onSignal(long nowPs, long signal) {
         if (Signal.kind(signal) == Signal.HOLD_PAUSES) {
             obeyer.hold(nowPs, Signal.count(signal));
+        } else if (Signal.kind(signal) == Signal.DRAINING) {
+            obeyer.onDraining(nowPs, Signal.count(signal));
         }
     }
 

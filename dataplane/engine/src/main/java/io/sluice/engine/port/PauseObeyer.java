@@ -87,6 +87,15 @@ final class PauseObeyer {
         }
     }
 
+    /** The peer is slow and not stuck, so the watchdog starts its count again. */
+    void onDraining(long nowPs, int priorityMask) {
+        for (int left = pausedMask & priorityMask; left != 0; left &= left - 1) {
+            Lane lane = lanes[Integer.numberOfTrailingZeros(left)];
+            lane.watchdog.onStuck(nowPs, false);
+            watch(nowPs, lane);
+        }
+    }
+
     void onBacklog(long nowPs, int priority) {
         if ((pausedMask & 1 << priority) != 0) {
             watch(nowPs, lanes[priority]);

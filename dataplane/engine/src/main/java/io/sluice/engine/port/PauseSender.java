@@ -7,6 +7,7 @@ import io.sluice.congestion.pfc.Quanta;
 import io.sluice.congestion.pfc.Stopwatch;
 import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.Decision;
+import io.sluice.engine.Signal;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.counter.PortCounters;
@@ -35,6 +36,9 @@ final class PauseSender {
     private int toldMask;
     private boolean repeatDue;
 
+    /** Not in the snapshot: it changes no decision of this engine. */
+    private int drainedMask;
+
     /** One priority's share of the buffer. */
     private final class Group implements Account {
         final int bit;
@@ -49,6 +53,7 @@ final class PauseSender {
         @Override
         public void release(long nowPs, int bytes) {
             usage.release(bytes);
+            drainedMask |= bit & toldMask;
             if ((wantedMask & bit) != 0 && !usage.wantsPause()) {
                 wantedMask &= ~bit;
                 transmitter.requestControl(nowPs);
@@ -64,10 +69,7 @@ final class PauseSender {
         perPriority = port.config().flowControl() == PortConfig.FlowControl.PFC;
         // A quarter, so that a pause outlives the loss of two repeats, or a late one.
         repeatPs = port.plan().longestPausePs() / 4;
-        repeat = port.chassis().timers().create(nowPs -> {
-            repeatDue = true;
-            transmitter.requestControl(nowPs);
-        });
+        repeat = port.chassis().timers().create(this::onRepeat);
         double alpha = port.switchConfig().buffer().losslessAlpha();
         long headroomBytes = port.plan().headroomBytes();
         int gapBytes = 2 * port.config().maxFrameBytes();
@@ -137,6 +139,15 @@ final class PauseSender {
         repeat.transfer(snapshot);
         for (Group group : groups) {
             group.usage.transfer(snapshot);
+        }
+    }
+
+    private void onRepeat(long nowPs) {
+        repeatDue = true;
+        transmitter.requestControl(nowPs);
+        if (drainedMask != 0) {
+            port.links().signal(nowPs, port.index(), Signal.of(Signal.DRAINING, 0, 0, perPriority ? drainedMask : ALL));
+            drainedMask = 0;
         }
     }
 

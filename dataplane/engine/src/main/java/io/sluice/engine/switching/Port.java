@@ -2,6 +2,7 @@ package io.sluice.engine.switching;
 
 import io.sluice.congestion.buffer.SharedBuffer;
 import io.sluice.engine.DropReason;
+import io.sluice.engine.Signal;
 import io.sluice.engine.config.MirrorConfig;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.SwitchConfig;
@@ -40,6 +41,7 @@ final class Port {
 
     Mirror[] rxMirrors = {};
     private Mirror[] txMirrors = {};
+    private final boolean usesCredits;
     private final @Nullable BitSet taggedVlans;
 
     Port(PortContext context, SharedBuffer buffer, Shim.Forwarder forwarder) {
@@ -52,6 +54,7 @@ final class Port {
         lastHop = config.lastHop();
         isRouted = whole.router().interfaces().stream().anyMatch(each -> name.equals(each.port()));
         isMirrorTarget = whole.mirrors().stream().anyMatch(each -> name.equals(each.toPort()));
+        usesCredits = config.flowControl() == PortConfig.FlowControl.CREDITS;
         taggedVlans = bits(config.taggedVlans());
         Arrays.setAll(limitBytes, context.plan()::limitBytes);
         counters = context.counters();
@@ -90,6 +93,13 @@ final class Port {
             txMirrors = append(txMirrors, mirror);
             transmitter.departures(this::onDeparture);
         }
+    }
+
+    void onSignal(long nowPs, long signal) {
+        if (!usesCredits && Signal.kind(signal) == Signal.CREDIT_LIMIT) {
+            counters.add(PortCounter.RX_CREDITS_IGNORED, 1);
+        }
+        flowControl.onSignal(nowPs, signal);
     }
 
     void mirrorArrival(long nowPs, Frame frame) {

@@ -69,7 +69,7 @@ public final class Switch implements Engine {
     @Override
     public void onSignal(long nowPs, int port, long signal) {
         onTick(nowPs);
-        ports[port].flowControl.onSignal(nowPs, signal);
+        ports[port].onSignal(nowPs, signal);
         timers.run(nowPs);
     }
 
