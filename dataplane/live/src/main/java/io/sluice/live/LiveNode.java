@@ -1,11 +1,14 @@
 package io.sluice.live;
 
 import io.sluice.engine.Engine;
+import io.sluice.engine.Links;
 import io.sluice.engine.counter.CounterInfo;
+import io.sluice.engine.frame.FramePool;
 import io.sluice.live.capture.Captures;
 import io.sluice.live.config.LiveConfig;
 import io.sluice.live.config.LivePort;
 import io.sluice.live.config.PortSpec;
+import io.sluice.live.drive.Driven;
 import io.sluice.live.drive.EngineDriver;
 import io.sluice.live.drive.LiveClock;
 import io.sluice.live.drive.Wiring;
@@ -49,10 +52,16 @@ public final class LiveNode<E extends Engine> implements AutoCloseable {
     private final PortLoop loop;
     private final List<PortLoop.Opened> opened;
 
+    /** Makes the engine, whose time is 0 at the origin. */
+    @FunctionalInterface
+    interface Assembly<E extends Engine> {
+        Driven<E> build(FramePool pool, Links links, Instant origin);
+    }
+
     /** The reporter runs on the engine's thread a few times a second. */
     LiveNode(
             LiveConfig config,
-            EngineFactory<E> factory,
+            Assembly<E> assembly,
             List<IoCounters> ioCounters,
             ErrorLog errors,
             Consumer<E> reporter) {
@@ -66,12 +75,13 @@ public final class LiveNode<E extends Engine> implements AutoCloseable {
         captures = new Captures(config, ioCounters, this::onFault);
         try {
             wiring = Wiring.of(config, outboxes, captures, this::onFault);
-            E engine = factory.create(wiring.enginePool(), wiring.links(), 0);
+            Driven<E> driven = assembly.build(wiring.enginePool(), wiring.links(), started);
+            E engine = driven.engine();
             if (engine.portCount() != outboxes.size()) {
                 throw new IllegalArgumentException(
                         "the engine has " + engine.portCount() + " ports, and the node " + outboxes.size());
             }
-            driver = new EngineDriver<>(engine, clock, reporter);
+            driver = new EngineDriver<>(driven, clock, reporter);
             wiring.attach(driver);
             captures.start(started);
             loop = new PortLoop(config, wiring, outboxes, ioCounters, this::onFault);
@@ -90,7 +100,12 @@ public final class LiveNode<E extends Engine> implements AutoCloseable {
      * @throws LiveException if a port or file cannot be opened; nothing is left running then
      */
     public static <E extends Engine> LiveNode<E> start(LiveConfig config, EngineFactory<E> factory) {
-        return new LiveNode<>(config, factory, newCounters(config), new ErrorLog(), engine -> {});
+        return new LiveNode<>(
+                config,
+                (pool, links, _) -> Driven.directly(factory.create(pool, links, 0)),
+                newCounters(config),
+                new ErrorLog(),
+                engine -> {});
     }
 
     static List<IoCounters> newCounters(LiveConfig config) {

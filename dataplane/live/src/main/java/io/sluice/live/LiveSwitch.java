@@ -5,8 +5,12 @@ import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.switching.Switch;
 import io.sluice.engine.switching.SwitchTables;
+import io.sluice.live.config.JournalConfig;
 import io.sluice.live.config.LiveConfig;
+import io.sluice.live.drive.Driven;
+import io.sluice.live.journal.Journal;
 import io.sluice.live.linux.Host;
+import io.sluice.live.port.IoCounter;
 import io.sluice.live.port.IoCounters;
 import io.sluice.live.stat.Controls;
 import io.sluice.live.stat.CounterSnapshot;
@@ -15,16 +19,19 @@ import io.sluice.live.stat.Publication;
 import io.sluice.live.stat.RunDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A switch on live ports, with its counters file and control socket. */
+/** A switch on live ports, with its counters file, control socket and journal. */
 public final class LiveSwitch implements Controls, AutoCloseable {
     private final LiveConfig live;
     private final @Nullable Publication publication;
+    private final @Nullable Journal journal;
     private final SwitchCounters counters;
     private final LiveNode<Switch> node;
     private final List<Verdict> verdicts;
@@ -46,14 +53,22 @@ public final class LiveSwitch implements Controls, AutoCloseable {
         publication = folder == null
                 ? null
                 : Publication.open(new RunDirectory(folder), live.name(), live.ports(), SwitchCounters.ALL);
+        Journal opened = null;
         try {
+            JournalConfig recording = live.journal();
+            opened = recording == null ? null : Journal.create(recording, live);
+            journal = opened;
             node = new LiveNode<>(
                     live,
-                    (pool, links, startPs) -> new Switch(config, pool, links, decisions, startPs),
+                    (pool, links, origin) ->
+                            assemble(heard -> new Switch(config, pool, links, heard, 0), decisions, origin, io),
                     io,
                     publication == null ? new ErrorLog() : publication.errors(),
                     this::publish);
         } catch (RuntimeException e) {
+            if (opened != null) {
+                opened.discard();
+            }
             withdraw(false);
             throw e;
         }
@@ -121,7 +136,18 @@ public final class LiveSwitch implements Controls, AutoCloseable {
     @Override
     public void close() {
         node.close();
+        if (journal != null) {
+            journal.close();
+        }
         withdraw(node.hasFailed());
+    }
+
+    private Driven<Switch> assemble(
+            Function<Decisions, Switch> factory, Decisions decisions, Instant origin, List<IoCounters> io) {
+        return journal == null
+                ? Driven.directly(factory.apply(decisions))
+                : journal.record(
+                        origin, factory, decisions, port -> io.get(port).add(IoCounter.JOURNAL_MISSED, 1));
     }
 
     private void publish(Switch engine) {

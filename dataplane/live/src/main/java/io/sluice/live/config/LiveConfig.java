@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param ports in the engine's order
  * @param poolBytes the most memory that the engine's frames may take; it is taken only as needed
  * @param captures the new pcapng file for each mirror that has one, by the mirror's index
+ * @param journal how a switch is recorded; null if it is not
  * @param runDirectory where a switch publishes its counters and control socket; null to publish nothing
  * @param messages hears one line for each change that a user should know of, on any of the node's threads
  */
@@ -33,6 +34,7 @@ public record LiveConfig(
         List<LivePort> ports,
         long poolBytes,
         Map<Integer, Path> captures,
+        @Nullable JournalConfig journal,
         @Nullable Path runDirectory,
         Consumer<String> messages)
         implements LiveConfigBuilder.With {
@@ -68,6 +70,7 @@ public record LiveConfig(
                 ports,
                 LEAST_POOL_BYTES,
                 Map.of(),
+                null,
                 null,
                 message -> {});
     }

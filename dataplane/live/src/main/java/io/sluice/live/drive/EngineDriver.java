@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EngineDriver<E extends Engine> {
     private final E engine;
+    private final Engine inputs;
     private final LiveClock clock;
     private final Consumer<E> reporter;
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
@@ -28,8 +29,9 @@ public final class EngineDriver<E extends Engine> {
     private boolean stopped;
 
     /** The reporter is run a few times a second. */
-    public EngineDriver(E engine, LiveClock clock, Consumer<E> reporter) {
-        this.engine = engine;
+    public EngineDriver(Driven<E> driven, LiveClock clock, Consumer<E> reporter) {
+        engine = driven.engine();
+        inputs = driven.inputs();
         this.clock = clock;
         this.reporter = reporter;
         linksUp = new AtomicIntegerArray(engine.portCount());
@@ -71,39 +73,39 @@ public final class EngineDriver<E extends Engine> {
     }
 
     void onFrames(int port, Frame[] frames, int count) {
-        engine.onFrames(nowPs, port, frames, count);
+        inputs.onFrames(nowPs, port, frames, count);
     }
 
     void onFrame(int port, Frame frame) {
-        engine.onFrame(nowPs, port, frame);
+        inputs.onFrame(nowPs, port, frame);
     }
 
     void onSignal(int port, long signal) {
-        engine.onSignal(nowPs, port, signal);
+        inputs.onSignal(nowPs, port, signal);
     }
 
     void onRoom(int port, long frames) {
-        engine.onRoom(nowPs, port, frames);
+        inputs.onRoom(nowPs, port, frames);
     }
 
     void onLink(int port, boolean up) {
-        engine.onLink(nowPs, port, up);
+        inputs.onLink(nowPs, port, up);
         linksUp.set(port, up ? 1 : 0);
     }
 
     /** Runs the timers, tasks and report that are due. */
     void work(long nowNs) {
         advance(nowNs);
-        if (!Picos.isBefore(nowPs, engine.nextDeadlinePs())) {
-            engine.onTick(nowPs);
+        if (!Picos.isBefore(nowPs, inputs.nextDeadlinePs())) {
+            inputs.onTick(nowPs);
         }
         if (!tasks.isEmpty()) {
-            engine.onTick(nowPs);
+            inputs.onTick(nowPs);
             tasks.remove().run();
         }
         if (nowNs - nextReportNs >= 0) {
             nextReportNs = PortLoop.tickAfter(nowNs);
-            engine.onTick(nowPs);
+            inputs.onTick(nowPs);
             reporter.accept(engine);
         }
     }
@@ -113,7 +115,7 @@ public final class EngineDriver<E extends Engine> {
         if (!tasks.isEmpty()) {
             return 0;
         }
-        long untilDeadlineNs = clock.waitNs(engine.nextDeadlinePs() - clock.toPs(nowNs));
+        long untilDeadlineNs = clock.waitNs(inputs.nextDeadlinePs() - clock.toPs(nowNs));
         return Math.clamp(nextReportNs - nowNs, 0, untilDeadlineNs);
     }
 
@@ -121,7 +123,7 @@ public final class EngineDriver<E extends Engine> {
         stopped = true;
         try {
             advance(System.nanoTime());
-            engine.stop(nowPs);
+            inputs.stop(nowPs);
         } finally {
             for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
                 task.run();

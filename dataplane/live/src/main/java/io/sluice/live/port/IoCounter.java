@@ -32,7 +32,9 @@ public enum IoCounter {
     TX_DROP_NOT_CARRIED("frames", "Not the protocol of this plain UDP port"),
     TX_SEND_ERRORS("datagrams", "Envelopes that the kernel would not send; the peer counts their frames as lost"),
     CAPTURE_OVERFLOW("frames", "Forwarded, but left out of a capture because its disk was too slow"),
-    CAPTURE_ERRORS("frames", "Forwarded, but left out of a capture because its file could not be written");
+    CAPTURE_ERRORS("frames", "Forwarded, but left out of a capture because its file could not be written"),
+    JOURNAL_MISSED(
+            "frames", "Received, but left out of the journal because its disk was too slow or recording had stopped");
 
     /** All of them, in order. */
     public static final List<CounterInfo> ALL =

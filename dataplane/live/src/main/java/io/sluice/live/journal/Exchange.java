@@ -1,0 +1,23 @@
+package io.sluice.live.journal;
+
+import org.jctools.queues.SpscArrayQueue;
+
+/** The blocks that go round between the engine's thread, which fills them, and the journal's, which empties them. */
+final class Exchange {
+    /** 32 MiB: what the disk may fall behind by. */
+    static final int BLOCKS = 256;
+
+    final SpscArrayQueue<Block> empty = new SpscArrayQueue<>(BLOCKS);
+
+    /** It has a place for every block and for the last gap, so it never refuses one. */
+    final SpscArrayQueue<Block> full = new SpscArrayQueue<>(BLOCKS + 1);
+
+    /** The journal's thread has given up, so nothing more should be recorded. */
+    volatile boolean abandoned;
+
+    Exchange() {
+        for (int i = 0; i < BLOCKS; i++) {
+            empty.add(new Block());
+        }
+    }
+}
