@@ -2,6 +2,10 @@ package io.sluice.tools.capture;
 
 import io.sluice.codec.capture.CaptureCopy;
 import io.sluice.codec.capture.CaptureReader;
+import io.sluice.live.journal.Segments;
+import io.sluice.tools.text.Printable;
+import io.sluice.tools.trace.ArrivalStream;
+import io.sluice.tools.trace.Trace;
 import java.io.Closeable;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -17,7 +21,7 @@ import java.nio.file.Path;
 
 /**
  * A capture that a user named: a file, a pipe, or {@code -} for standard input, plain or compressed. Every command opens
- * its captures here. Whatever else is to pass for a capture, such as a directory, becomes a stream of pcapng in {@link
+ * its captures here. Whatever else is to pass for a capture, such as a journal, becomes a stream of pcapng in {@link
  * #open}, and needs nothing from the commands.
  */
 public final class CaptureSource implements Closeable {
@@ -43,7 +47,7 @@ public final class CaptureSource implements Closeable {
         try {
             Path path = Path.of(name);
             if (Files.isDirectory(path)) {
-                throw new IOException("it is a directory");
+                return journal(name, path);
             }
             return Files.isRegularFile(path)
                     ? new CaptureSource(name, Files.newInputStream(path), Files.size(path))
@@ -88,6 +92,14 @@ public final class CaptureSource implements Closeable {
     @Override
     public void close() throws IOException {
         stream.close();
+    }
+
+    private static CaptureSource journal(String name, Path directory) throws IOException {
+        if (!Segments.isJournal(directory)) {
+            throw new IOException("it is a directory, and not a journal");
+        }
+        Trace trace = new Trace(directory, note -> System.err.println("sluice: warning: " + Printable.of(note)));
+        return new CaptureSource(name, new ArrivalStream(trace), 0);
     }
 
     /** A channel's stream would try to seek. */

@@ -27,6 +27,7 @@ public final class Sluice {
             DemoCommand.class,
             SwitchCommand.class,
             StatCommand.class,
+            TraceCommand.class,
             DecodeCommand.class,
             RewriteCommand.class,
             ReplayCommand.class);

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -60,6 +61,20 @@ final class SwitchCommand implements Runnable {
     @Nullable
     String profile;
 
+    @Option(names = "--record", paramLabel = "DIR", description = "Keep a journal, for 'sluice trace'.")
+    @Nullable
+    String record;
+
+    @Option(names = "--record-headers", description = "Leave payloads out of the journal.")
+    boolean recordHeaders;
+
+    @Option(
+            names = "--record-limit",
+            paramLabel = "SIZE",
+            description = "Keep only the newest SIZE of it, such as 1GiB.")
+    @Nullable
+    String recordLimit;
+
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting, such as buffer.shared=32MiB.")
     List<String> assignments = new ArrayList<>();
 
@@ -68,6 +83,9 @@ final class SwitchCommand implements Runnable {
 
     @Override
     public void run() {
+        if (file == null && record == null && assignments.isEmpty() && (recordHeaders || recordLimit != null)) {
+            throw new ParameterException(spec.commandLine(), "say where to record, with --record DIR");
+        }
         SwitchFile.Settings settings = SwitchFile.read(file, ports, changes(), hostName());
         if (dryRun) {
             Sluice.print(spec.commandLine().getOut(), PlanReport.of(settings.config(), settings.live()));
@@ -102,6 +120,15 @@ final class SwitchCommand implements Runnable {
         addOption(changes, "name", name);
         addOption(changes, "threads", threads);
         addOption(changes, "profile", profile);
+        if (record != null) {
+            changes.add(new Assignment("record.directory", record, Place.of("--record " + record)));
+        }
+        if (recordHeaders) {
+            changes.add(new Assignment("record.frames", "headers", Place.of("--record-headers")));
+        }
+        if (recordLimit != null) {
+            changes.add(new Assignment("record.limit", recordLimit, Place.of("--record-limit " + recordLimit)));
+        }
         assignments.forEach(text -> changes.add(Assignment.parse(text, Place.of("--set " + text))));
         return changes;
     }

@@ -11,6 +11,7 @@ import io.sluice.tools.config.key.Section;
 import io.sluice.tools.config.key.Type;
 import io.sluice.tools.config.key.Words;
 import io.sluice.tools.config.tree.Assignment;
+import io.sluice.tools.config.tree.JsonTree;
 import io.sluice.tools.config.tree.Node;
 import io.sluice.tools.config.tree.Place;
 import io.sluice.tools.config.tree.YamlReader;
@@ -18,7 +19,9 @@ import io.sluice.tools.text.Printable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,9 @@ public final class SwitchFile {
             "those of `--port`",
             "From 1 to " + SwitchConfig.MAX_PORTS + " ports.");
 
+    private static final Key<Fields> RECORD = OWN_KEYS.key(
+            "record", RecordSection.KEYS.type(), "none", "Keeps a [journal](journal.md) of every input and decision.");
+
     /** Every key of the file. */
     static final Section KEYS = OWN_KEYS.including(SwitchSection.KEYS);
 
@@ -71,7 +77,33 @@ public final class SwitchFile {
      * @throws ConfigException if anything is wrong
      */
     public static Settings read(@Nullable Path file, List<String> ports, List<Assignment> changes, String hostName) {
-        Node root = withPorts(topLevel(file), ports);
+        Node.Mapping root = topLevel(file);
+        Node record = root.entries().get(RECORD.name());
+        return read(
+                record == null ? root : root.with(RECORD.name(), RecordSection.expand(record)),
+                ports,
+                changes,
+                hostName);
+    }
+
+    /**
+     * Reads the configuration that a journal holds, and makes changes in order.
+     *
+     * @throws ConfigException if anything is wrong
+     */
+    public static SwitchConfig readRecorded(String text, List<Assignment> changes) {
+        Node root = JsonTree.read(text, Place.of("the recorded configuration"));
+        return read(checked(root), List.of(), changes, "").config();
+    }
+
+    /** Reads a file for a switch that takes another's place, and so its seed and MAC address unless the file has them. */
+    public static SwitchConfig readInPlaceOf(SwitchConfig other, Path file, List<Assignment> changes) {
+        return read(SwitchSection.withIdentity(topLevel(file), other), List.of(), changes, "")
+                .config();
+    }
+
+    private static Settings read(Node.Mapping top, List<String> ports, List<Assignment> changes, String hostName) {
+        Node.Mapping root = withPorts(top, ports);
         for (Assignment change : changes) {
             root = withPorts((Node.Mapping) change.applyTo(root), List.of());
         }
@@ -94,15 +126,26 @@ public final class SwitchFile {
                 .withThreading(fields.get(THREADS, Optional.empty()).orElseGet(Threading::forThisMachine))
                 .withSlowdown(fields.get(SLOWDOWN, 1L))
                 .withCaptures(result.captures());
+        if (fields.has(RECORD)) {
+            live = live.withJournal(RecordSection.read(fields.get(RECORD), recordedText(root, result.config())));
+        }
         return new Settings(
                 result.config(), fields.find(NAME).map(live::withName).orElse(live));
     }
 
+    /** What was derived from the host is written out, so that it reads the same anywhere. */
+    private static String recordedText(Node.Mapping root, SwitchConfig config) {
+        Map<String, Node> entries =
+                new LinkedHashMap<>(SwitchSection.withIdentity(root, config).entries());
+        entries.remove(RECORD.name());
+        return JsonTree.write(new Node.Mapping(root.place(), entries));
+    }
+
     private static Node.Mapping topLevel(@Nullable Path file) {
-        if (file == null) {
-            return Node.Mapping.empty(Place.of("switch"));
-        }
-        Node root = YamlReader.read(file);
+        return file == null ? Node.Mapping.empty(Place.of("switch")) : checked(YamlReader.read(file));
+    }
+
+    private static Node.Mapping checked(Node root) {
         if (root instanceof Node.Mapping mapping) {
             checkVersion(mapping);
             return mapping;

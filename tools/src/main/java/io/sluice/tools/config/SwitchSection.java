@@ -1,5 +1,6 @@
 package io.sluice.tools.config;
 
+import io.sluice.codec.ethernet.MacAddress;
 import io.sluice.engine.config.Limits;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.QosConfig;
@@ -9,8 +10,10 @@ import io.sluice.tools.config.key.Key;
 import io.sluice.tools.config.key.Numbers;
 import io.sluice.tools.config.key.Section;
 import io.sluice.tools.config.key.Words;
+import io.sluice.tools.config.tree.Node;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -107,6 +110,14 @@ final class SwitchSection {
             QosSection.checkThresholds(fields.inner(QOS), config, i);
         }
         return new Result(DcqcnSection.read(fields.inner(DCQCN), config), filled, mirrors.files());
+    }
+
+    /** The same keys, with the seed and MAC address of this configuration unless they give their own. */
+    static Node.Mapping withIdentity(Node.Mapping keys, SwitchConfig config) {
+        Map<String, Node> entries = new LinkedHashMap<>(keys.entries());
+        entries.putIfAbsent(SEED.name(), new Node.Scalar(keys.place(), Long.toString(config.seed())));
+        entries.putIfAbsent(MAC.name(), new Node.Scalar(keys.place(), MacAddress.format(config.mac())));
+        return new Node.Mapping(keys.place(), entries);
     }
 
     /** Takes routed ports and mirrors' targets out of their VLANs, in place, and returns the other ports. */

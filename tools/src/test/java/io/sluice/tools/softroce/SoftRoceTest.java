@@ -3,7 +3,9 @@ package io.sluice.tools.softroce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.testkit.Needs;
+import io.sluice.tools.cli.SluiceProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -97,8 +99,10 @@ class SoftRoceTest {
     }
 
     @Test
-    void withTheShimASlowPortLosesNothingAndDcqcnCutsTheRate() throws IOException {
-        try (var testbed = new Testbed(folder, Incast.config(true))) {
+    void withTheShimASlowPortLosesNothingAndDcqcnCutsTheRateAndItsJournalReplays() throws IOException {
+        Path journal = folder.resolve("journal");
+        try (var testbed =
+                new Testbed(folder, Incast.config(true), "--record", journal.toString(), "--record-headers")) {
             var b = Incast.server(testbed, Incast.perftest(20, 22));
             var a = Incast.client(testbed, Incast.perftest(20, 22));
 
@@ -122,6 +126,14 @@ class SoftRoceTest {
                         .isEqualTo(3);
                 assertThat(qp.get("rate_bps").asLong()).isLessThan(200_000_000);
             });
+
+            testbed.stop();
+            JsonNode info = trace("info", journal);
+            assertThat(info.required("complete").asBoolean()).isTrue();
+            assertThat(info.at("/ports/1/counts/mark").asLong()).isEqualTo(count(stat, "tapb", "tx_prio3_ecn_marked"));
+            assertThat(trace("replay", journal).required("confirmed").asLong())
+                    .isEqualTo(info.required("decisions").asLong())
+                    .isGreaterThan(8 * 20 * 16);
         }
     }
 
@@ -137,6 +149,12 @@ class SoftRoceTest {
             assertThat(count(stat, "tapa", "tx_prio3_pause")).isPositive();
             assertThat(count(stat, "tapa", "drop_headroom_full")).isPositive();
         }
+    }
+
+    private JsonNode trace(String command, Path journal) throws IOException {
+        return new ObjectMapper()
+                .readTree(SluiceProcess.run(folder, "trace", command, journal.toString(), "--json")
+                        .orFail());
     }
 
     private static long count(JsonNode stat, String port, String counter) {
