@@ -1,5 +1,6 @@
 package io.sluice.tools.cli;
 
+import io.sluice.live.HeadStart;
 import io.sluice.live.LiveException;
 import io.sluice.tools.config.tree.ConfigException;
 import io.sluice.tools.text.Printable;
@@ -48,6 +49,9 @@ public final class Sluice {
     private Sluice() {}
 
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals("replay")) {
+            HeadStart.begin();
+        }
         // Not System.out, which would hide a failed write from checkError.
         PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
         System.exit(run(out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), args));
@@ -76,10 +80,10 @@ public final class Sluice {
     private static CommandLine withCommands(CommandLine line, String[] args) {
         for (Class<?> command : COMMANDS) {
             if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
-                return line.addSubcommand(command);
+                return line.addSubcommand(new CommandLine(command));
             }
         }
-        COMMANDS.forEach(line::addSubcommand);
+        COMMANDS.forEach(command -> line.addSubcommand(new CommandLine(command)));
         return line;
     }
 

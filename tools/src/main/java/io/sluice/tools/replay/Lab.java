@@ -39,7 +39,7 @@ record Lab(LiveConfig live, SwitchConfig rules) {
     /**
      * Reads ports as {@code -i} takes them.
      *
-     * @param switchFile gives the priorities, DCQCN's parameters and the slowdown
+     * @param switchFile gives the priorities, DCQCN's parameters, the reaction time and the slowdown
      * @throws IllegalArgumentException for wrong usage
      */
     static Lab of(List<String> specs, boolean obeysPfc, boolean obeysCnps, @Nullable Path switchFile) {
@@ -61,7 +61,9 @@ record Lab(LiveConfig live, SwitchConfig rules) {
         if (switchFile != null) {
             SwitchFile.Settings settings = SwitchFile.read(switchFile, List.of(), List.of(), "");
             live = live.withSlowdown(settings.live().slowdown());
-            rules = rules.withQos(settings.config().qos()).withDcqcn(PortPlan.dcqcn(settings.config()));
+            rules = rules.withQos(settings.config().qos())
+                    .withReactionPs(settings.config().reactionPs())
+                    .withDcqcn(PortPlan.dcqcn(settings.config()));
         }
         return new Lab(live, neverDropping(rules));
     }

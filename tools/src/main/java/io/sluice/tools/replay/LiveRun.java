@@ -28,8 +28,8 @@ final class LiveRun implements Player.Listener {
     /** How long the frames that a port already has may take to leave, once the replay is cut short. */
     private static final long GRACE_NS = 1_000_000_000;
 
-    /** From the word to begin until the start, so that handing that word over makes no frame late. */
-    private static final long LEAD_PS = 2 * Picos.MILLISECOND;
+    /** A paced replay starts this much later than it could, so that the compiler has done with the start-up's code. */
+    private static final long LEAD_PS = 200 * Picos.MILLISECOND;
 
     private static final int MOST_UNPRINTED_PASSES = 1 << 12;
     private static final List<IoCounter> FATES = List.of(
@@ -107,10 +107,19 @@ final class LiveRun implements Player.Listener {
         while (!feeder.isReady() && !stop.isDone()) {
             LockSupport.parkNanos(CLOSE_LOOK_NS);
         }
-        node.run(engine -> engine.begin(LEAD_PS / lab.live().slowdown()));
+        if (isPaced()) {
+            node.run(Player::growPool);
+            // Little garbage is made from here on, so this puts the next collection far off.
+            System.gc();
+        }
+        node.run(engine -> engine.begin(isPaced() ? LEAD_PS / lab.live().slowdown() : 0));
         watch(player.tally());
         node.run(Player::halt);
         drain(node, player);
+    }
+
+    private boolean isPaced() {
+        return !(script.plan().pace() instanceof Pace.Top);
     }
 
     private void watch(Tally tally) throws IOException {
@@ -157,7 +166,7 @@ final class LiveRun implements Player.Listener {
 
     private Summary summary(LiveNode<Player> node, Player player) {
         Summary summary = new Summary(player.tally());
-        if (!(script.plan().pace() instanceof Pace.Top)) {
+        if (isPaced()) {
             summary.addLateness(player.latenessNs());
         }
         List<CounterSnapshot.Port> ports = node.counters().ports();

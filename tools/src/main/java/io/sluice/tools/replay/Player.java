@@ -1,5 +1,6 @@
 package io.sluice.tools.replay;
 
+import io.sluice.codec.ethernet.Ethernet;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Decisions;
 import io.sluice.engine.Engine;
@@ -32,6 +33,9 @@ final class Player implements Engine {
     /** So many cues in a row that send nothing may hold up the ports' thread. */
     private static final int MOST_IDLE_CUES = 1_024;
 
+    /** What is made up for at once must be well within what a switch's headroom covers. */
+    private static final int BURSTS_PER_REACTION = 5;
+
     private static final long MOST_LATENESS_NS = Picos.LONGEST / Picos.NANOSECOND;
     private static final int LATENESS_DIGITS = 3;
 
@@ -39,6 +43,7 @@ final class Player implements Engine {
     private final FramePool pool;
     private final Listener listener;
     private final long durationNs;
+    private final long burstPs;
     private final Outlet[] outlets;
     private final Timers timers;
     private final Timer turn;
@@ -49,8 +54,13 @@ final class Player implements Engine {
 
     private State state = State.WAITING;
     private boolean started;
+    private long leadPs;
     private long startPs;
-    private long lastInputPs;
+
+    /** The time of the last input, less {@link #stalledPs}. All other times here are on this clock. */
+    private long clockPs;
+
+    private long stalledPs;
     private long turnPs;
     private long fedPs;
     private boolean fedAll;
@@ -86,6 +96,7 @@ final class Player implements Engine {
         this.pool = pool;
         this.listener = listener;
         this.durationNs = durationNs;
+        burstPs = config.reactionPs() / BURSTS_PER_REACTION;
         Chassis chassis = new Chassis(config.ports().size(), config.seed(), pool, Decisions.IGNORE);
         timers = chassis.timers();
         Timer own = timers.create(this::play);
@@ -96,21 +107,32 @@ final class Player implements Engine {
                 outlets,
                 port -> new Outlet(
                         new PortContext(port, config, chassis, links), nowPs, this::onSent, own::setNoLaterThan));
-        lastInputPs = nowPs;
+        clockPs = nowPs;
     }
 
-    /** Lets it play after this lead. The schedule starts once it has a frame, and every link is up. */
+    /** Lets it play. The schedule starts this long after it has a frame and every link is up. */
     void begin(long leadPs) {
         if (state == State.WAITING) {
             state = State.PLAYING;
-            fedPs = lastInputPs + leadPs;
-            turn.set(fedPs);
+            this.leadPs = leadPs;
+            fedPs = clockPs;
+            turn.set(clockPs);
+        }
+    }
+
+    /** Has the pool take its memory for frames of every size now, which would otherwise make some frames late. */
+    void growPool() {
+        for (int length = Ethernet.LENGTH; length <= FramePool.MAX_FRAME_BYTES; length += Ethernet.MIN_FRAME_LENGTH) {
+            Frame frame = pool.allocate(length);
+            if (frame != null) {
+                pool.release(frame);
+            }
         }
     }
 
     /** Sends no more. */
     void halt() {
-        end(lastInputPs);
+        end(clockPs);
     }
 
     Tally tally() {
@@ -128,13 +150,13 @@ final class Player implements Engine {
 
     /** Of the pauses and CNPs of a port that obeys them. */
     PortCounters counters(int port) {
-        return Objects.requireNonNull(outlets[port].throttle()).counters(lastInputPs);
+        return Objects.requireNonNull(outlets[port].throttle()).counters(clockPs);
     }
 
     /** Looks at the feed now, if it was waiting for it. */
     void wake() {
         if (state == State.PLAYING && next == null) {
-            turn.setNoLaterThan(lastInputPs);
+            turn.setNoLaterThan(clockPs);
         }
     }
 
@@ -144,57 +166,85 @@ final class Player implements Engine {
     }
 
     @Override
-    public void onFrame(long nowPs, int port, Frame frame) {
-        onTick(nowPs);
+    public void onFrame(long inputPs, int port, Frame frame) {
+        onTick(inputPs);
         Throttle throttle = outlets[port].throttle();
         if (throttle == null || state == State.ENDED) {
             pool.release(frame);
         } else {
-            throttle.receive(nowPs, frame);
-            timers.run(nowPs);
+            throttle.receive(clockPs, frame);
+            timers.run(clockPs);
         }
     }
 
     @Override
-    public void onSignal(long nowPs, int port, long signal) {
-        onTick(nowPs);
+    public void onSignal(long inputPs, int port, long signal) {
+        onTick(inputPs);
+        Throttle throttle = outlets[port].throttle();
+        if (throttle != null && state != State.ENDED) {
+            throttle.onSignal(clockPs, signal);
+        }
     }
 
     @Override
-    public void onRoom(long nowPs, int port, long frames) {
-        onTick(nowPs);
-        settling = started;
-        outlets[port].onRoom(nowPs, frames);
-        resume(nowPs);
+    public void onRoom(long inputPs, int port, long frames) {
+        onTick(inputPs);
+        settling = tally.frames() > 0;
+        outlets[port].onRoom(clockPs, frames);
+        resume(clockPs);
     }
 
     @Override
-    public void onLink(long nowPs, int port, boolean up) {
-        onTick(nowPs);
+    public void onLink(long inputPs, int port, boolean up) {
+        onTick(inputPs);
         outlets[port].onLink(up);
-        resume(nowPs);
+        resume(clockPs);
     }
 
     @Override
-    public void onTick(long nowPs) {
+    public void onTick(long inputPs) {
+        long nowPs = inputPs - stalledPs;
         // Room comes with the time from before the frames were sent, so the next time tells when they had gone.
-        if (settling && nowPs != lastInputPs) {
+        if (settling && nowPs != clockPs) {
             settling = false;
             tally.elapsedNs(Math.ceilDiv(nowPs - startPs, Picos.NANOSECOND));
         }
-        lastInputPs = nowPs;
-        timers.run(nowPs);
+        clockPs = nowPs;
+        long overduePs = nowPs - timers.nextDuePs(nowPs);
+        if (overduePs > burstPs && started && state == State.PLAYING) {
+            skipStall(overduePs - burstPs);
+        }
+        timers.run(clockPs);
     }
 
     @Override
     public long nextDeadlinePs() {
-        return settling ? lastInputPs + 1 : timers.nextDuePs(lastInputPs + Picos.LONGEST);
+        return stalledPs + (settling ? clockPs + 1 : timers.nextDuePs(clockPs + Picos.LONGEST));
     }
 
     @Override
-    public void stop(long nowPs) {
-        end(nowPs);
-        onTick(nowPs);
+    public void stop(long inputPs) {
+        end(clockPs);
+        onTick(inputPs);
+    }
+
+    /**
+     * Takes a stall out of the clock, and moves the start back by as much. So frames are as late as before, but the
+     * rates of ports and QPs do not make up for the stall in one burst, which no pause could stop in time.
+     */
+    private void skipStall(long durationPs) {
+        stalledPs += durationPs;
+        clockPs -= durationPs;
+        startPs -= durationPs;
+        fedPs -= durationPs;
+        turn.setNoLaterThan(clockPs - burstPs);
+        setTimeUp();
+    }
+
+    private void setTimeUp() {
+        if (durationNs != Plan.ENDLESS) {
+            timeUp.set(Picos.later(clockPs, startPs + (durationNs + 1) * Picos.NANOSECOND));
+        }
     }
 
     private void resume(long nowPs) {
@@ -232,10 +282,8 @@ final class Player implements Engine {
                 }
             }
             started = true;
-            startPs = lastInputPs;
-            if (durationNs != Plan.ENDLESS) {
-                timeUp.set(startPs + (durationNs + 1) * Picos.NANOSECOND);
-            }
+            startPs = clockPs + leadPs;
+            setTimeUp();
         }
         return outlets[nextPort].isOpen();
     }
@@ -248,11 +296,11 @@ final class Player implements Engine {
     private @Nullable Frame fetch() {
         for (int i = 0; next == null && !fedAll; i++) {
             if (i == MOST_IDLE_CUES || !feed.poll(taker)) {
-                long waitPs = i == MOST_IDLE_CUES ? 1 : Math.clamp(lastInputPs - fedPs, LEAST_POLL_PS, MOST_POLL_PS);
-                turn.setNoLaterThan(lastInputPs + waitPs);
+                long waitPs = i == MOST_IDLE_CUES ? 1 : Math.clamp(clockPs - fedPs, LEAST_POLL_PS, MOST_POLL_PS);
+                turn.setNoLaterThan(clockPs + waitPs);
                 return null;
             }
-            fedPs = lastInputPs;
+            fedPs = clockPs;
         }
         if (fedAll && isEmpty()) {
             end(turnPs);
@@ -285,7 +333,7 @@ final class Player implements Engine {
         }
         tally.note(cue);
         if (cue.kind == Cue.Kind.PASS_END) {
-            listener.onPass(tally, started ? (lastInputPs - startPs) / Picos.NANOSECOND : 0);
+            listener.onPass(tally, tally.frames() == 0 ? 0 : (clockPs - startPs) / Picos.NANOSECOND);
         }
         return true;
     }
@@ -315,7 +363,7 @@ final class Player implements Engine {
     private void onSent(Frame frame) {
         settling = true;
         tally.sent(frame.length(), frame.length() < frame.wireLength());
-        latenessNs.recordValue(Math.clamp((lastInputPs - duePs(frame)) / Picos.NANOSECOND, 0, MOST_LATENESS_NS));
+        latenessNs.recordValue(Math.clamp((clockPs - duePs(frame)) / Picos.NANOSECOND, 0, MOST_LATENESS_NS));
     }
 
     private void end(long nowPs) {

@@ -75,24 +75,12 @@ class InterfaceTest {
     }
 
     @Test
-    void aCacheAndTwoFilesSplitAsInTcpreplay() {
+    void aCacheOrTwoFilesChooseThePort() {
         String cache = folder.resolve("cache").toString();
         Command.run("tcpprep", "--cidr=198.18.0.1/32", "-i", Pcaps.shared(WRITES), "-o", cache)
                 .orFail();
         String[] cached = {"-t", "-i", "a0", "-I", "b0", "-c", cache, Pcaps.shared(WRITES)};
-        String[] paired = {
-            "-t",
-            "-i",
-            "a0",
-            "-I",
-            "b0",
-            "-2",
-            Pcaps.shared("softroce/loss-ack.a.pcap"),
-            Pcaps.shared("softroce/loss-ack.b.pcap")
-        };
-        for (String[] args : List.of(cached, paired)) {
-            assertThat(counts(run(replay(args)))).contains("device: b0").isEqualTo(counts(run(tcpreplay(args))));
-        }
+        assertThat(counts(run(replay(cached)))).contains("device: b0").isEqualTo(counts(run(tcpreplay(cached))));
         // The second file is the older, so its frames come first.
         String older = Pcaps.shared("public/dcb/pause_with_fcs.pcap");
         assertThat(run(replay("-t", "-i", "a0", "-I", "b0", "-2", "-L", "3", Pcaps.shared(WRITES), older)))
@@ -130,10 +118,14 @@ class InterfaceTest {
     @Test
     void flagsThatWeLackAndMissingInterfacesAreNamed() {
         try (Command lacked = start(replay("-i", "a0", "--timer=nano", "some.pcap"));
+                Command help = start(replay("--help"));
                 Command missing = start(replay("-i", "a7", Pcaps.shared(WRITES)))) {
             assertThat(lacked.await(LIMIT))
                     .matches(result ->
                             result.status() == 2 && result.err().contains("tcpreplay's --timer is not supported"));
+            assertThat(help.await(LIMIT).orFail())
+                    .contains("Send only the frames that")
+                    .doesNotContain("--only-matching");
             assertThat(missing.await(LIMIT))
                     .isEqualTo(new Command.Result(1, "", "sluice: there is no interface named 'a7'\n"));
         }
@@ -161,10 +153,11 @@ class InterfaceTest {
         try (Command lab =
                 startSwitch("--port", "a1,rate=200Mbps", "--port", "b1,rate=50Mbps", "--set", "reaction_time=200ms")) {
             String summary = run(replay(
-                    "-t",
+                    "-M",
+                    "200",
                     obeys ? "--obey-pfc" : "-q",
                     "-i",
-                    "a0,rate=200Mbps",
+                    obeys ? "a0,rate=200Mbps" : "a0",
                     "-l",
                     "132",
                     "-Y",

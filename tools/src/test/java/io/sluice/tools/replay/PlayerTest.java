@@ -111,6 +111,25 @@ class PlayerTest implements Links, Player.Listener {
         assertThat(times().getLast()).isEqualTo(49 * 10 * US);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPortWithARateDoesNotMakeUpForAStallAtOnce(boolean obeys) {
+        for (int i = 0; i < 1_000; i++) {
+            put(Cue.Kind.FRAME, i * 20L * US, data(1, i, 0, 1_168));
+        }
+        make(Lab.of(List.of("a,rate=1Gbps"), obeys, obeys, null), Plan.ENDLESS);
+        player.onRoom(nowPs(), 0, Engine.UNLIMITED_ROOM);
+        player.onLink(nowPs(), 0, true);
+        runTo(10 * US);
+        nowNs = 8_020 * US;
+        player.onTick(nowPs());
+        // The first frame, and 1 ms of the line.
+        assertThat(sent).hasSize(1 + 101);
+        finish();
+        assertThat(times().getLast()).isEqualTo(19_980 * US);
+        assertThat(player.latenessNs().getMaxValue()).isBetween(8_000 * US, 8_010 * US);
+    }
+
     @Test
     void obeyingChangesDropsAndReordersNothing() {
         List<String> frames = Stream.of(

@@ -80,7 +80,7 @@ class ReplayTest {
         assertThat(Pcaps.frames(write("--include", "160-, 1-4,2-3,9", Pcaps.shared(WRITES))))
                 .isEqualTo(chosen);
         assertThat(Pcaps.frames(write("-K", "-l", "2", "--exclude", "5-8,10-159", Pcaps.shared(WRITES))))
-                .isEqualTo(Stream.concat(chosen.stream(), chosen.stream()).toList());
+                .isEqualTo(doubled(chosen));
     }
 
     @Test
@@ -89,8 +89,7 @@ class ReplayTest {
         assertThat(Files.size(large)).isGreaterThan(17 << 20);
         List<String> once = Pcaps.frames(large);
         List<String> twice = Pcaps.frames(write("-l", "2", large.toString()));
-        assertThat(twice.equals(Stream.concat(once.stream(), once.stream()).toList()))
-                .isTrue();
+        assertThat(twice.equals(doubled(once))).isTrue();
     }
 
     @Test
@@ -232,6 +231,10 @@ class ReplayTest {
             assertThat(Duration.ofNanos(System.nanoTime() - startNs)).isLessThan(Duration.ofMinutes(1));
             LockSupport.parkNanos(10_000_000);
         }
+    }
+
+    private static List<String> doubled(List<String> frames) {
+        return Stream.of(frames, frames).flatMap(List::stream).toList();
     }
 
     private static DatagramSocket loopback() throws IOException {

@@ -75,6 +75,10 @@ public final class Throttle {
         context.chassis().consume(nowPs, context.index(), frame);
     }
 
+    public void onSignal(long nowPs, long signal) {
+        transmitter.flowControl().onSignal(nowPs, signal);
+    }
+
     public void onRoom(long nowPs, long frames) {
         transmitter.onRoom(nowPs, frames);
     }

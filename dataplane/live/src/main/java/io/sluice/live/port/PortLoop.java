@@ -73,8 +73,7 @@ public final class PortLoop {
             List<Outbox> outboxes,
             List<IoCounters> counters,
             Consumer<Throwable> faults) {
-        NETTY_INTERFACES.setLevel(Level.SEVERE);
-        if (!Epoll.isAvailable()) {
+        if (!loadEpoll()) {
             throw new LiveException(
                     "live ports need Linux on x86-64, and a temporary folder from which Netty may load its library: "
                             + Epoll.unavailabilityCause(),
@@ -90,6 +89,12 @@ public final class PortLoop {
             ports[i] = newPort(i, outboxes.get(i), counters.get(i));
         }
         epollIntervalNs = Stream.of(ports).anyMatch(Port::needsEpoll) ? EPOLL_INTERVAL_NS : RINGS_ONLY_INTERVAL_NS;
+    }
+
+    /** Loads Netty's native library; false if it cannot. */
+    public static boolean loadEpoll() {
+        NETTY_INTERFACES.setLevel(Level.SEVERE);
+        return Epoll.isAvailable();
     }
 
     private Port newPort(int index, Outbox outbox, IoCounters counters) {
