@@ -123,11 +123,13 @@ final class CaptureInput implements Closeable {
     }
 
     int i32(int at) {
-        return buffer.getInt(start + at, order);
+        return i32(at, order);
     }
 
     int i32(int at, ByteOrder byteOrder) {
-        return buffer.getInt(start + at, byteOrder);
+        // Far less work for the JIT compiler than Agrona's accessor, which a short run feels.
+        int word = u8(at) | u8(at + 1) << 8 | u8(at + 2) << 16 | u8(at + 3) << 24;
+        return byteOrder == LITTLE_ENDIAN ? word : Integer.reverseBytes(word);
     }
 
     long u32(int at) {

@@ -89,10 +89,11 @@ public final class Checksums {
         for (int index = 1; index < remembered; index++) {
             int at = locate(index);
             boolean none = at == NOWHERE || (frame.layer(index) == Layer.UDP && frame.u16(at) == 0);
-            int error = none ? 0 : error(index, at);
+            boolean repairs = repair && isCheckable(index);
+            int error = none || (repairs && isDeclared(index)) ? 0 : error(index, at);
             places[index] = none || (error != 0 && !isDeclared(index)) ? NOWHERE : at;
             values[index] = none ? 0 : stored(index, at);
-            errors[index] = repair && isCheckable(index) ? 0 : error;
+            errors[index] = repairs ? 0 : error;
         }
     }
 
@@ -166,15 +167,20 @@ public final class Checksums {
         return at + Short.BYTES <= frame.limit(index) ? at : NOWHERE;
     }
 
+    /** Unless the capture declares an FCS, there must be room for one after any packet that gives its own length. */
     private boolean mayHaveFcs(int index) {
-        int used = frame.start(index) + Ethernet.LENGTH;
-        int packet = frame.count() > 2 ? index + 1 : index;
-        if (index == 1
-                && !frame.declaresFcs()
-                && (frame.layer(packet) == Layer.IPV4 || frame.layer(packet) == Layer.IPV6)) {
-            used = frame.end(packet);
+        if (index != 1 || !frame.isWhole(index)) {
+            return false;
         }
-        return index == 1 && frame.isWhole(index) && used <= frame.end(index) - Ethernet.FCS_LENGTH;
+        int used = frame.start(index) + Ethernet.LENGTH;
+        for (int inner = index + 1; inner < frame.count() && !frame.declaresFcs(); inner++) {
+            Layer layer = frame.layer(inner);
+            if (layer == Layer.IPV4 || layer == Layer.IPV6 || layer == Layer.GRH) {
+                used = frame.end(inner);
+                break;
+            }
+        }
+        return used <= frame.end(index) - Ethernet.FCS_LENGTH;
     }
 
     private boolean hasIcrc(int index) {

@@ -62,7 +62,7 @@ enum Derived {
             case INTERFACE -> reader(frame).captureInterface().index();
             case DIRECTION -> reader(frame).direction() == Direction.INBOUND ? 1 : 2;
             case VERDICT, FCS_VERDICT -> frame.checksums().verdict(index);
-            case FCS -> Site.word(frame.buffer(), frame.end(index) - Ethernet.FCS_LENGTH, Ethernet.FCS_LENGTH);
+            case FCS -> frame.word(frame.end(index) - Ethernet.FCS_LENGTH, Ethernet.FCS_LENGTH);
             case WORDS -> bits * Integer.BYTES;
             case TCP_PAYLOAD ->
                 frame.end(index) > frame.end(index - 1)

@@ -3,8 +3,8 @@ package io.sluice.codec.field;
 import io.sluice.codec.capture.CaptureInterface;
 import io.sluice.codec.capture.CaptureReader;
 import io.sluice.codec.capture.LinkType;
-import java.nio.ByteOrder;
 import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * never throws or allocates. Unlike {@link FrameLayout} it judges nothing: a frame that is cut or
  * faulty is dissected as far as it goes. Positions are indexes in {@link #buffer}.
  */
+@SuppressWarnings("EnumOrdinal") // Numbers in place of references are free of GC barriers, and never leave this class.
 public final class Dissection {
     /** Layers past this many are left out. */
     public static final int MAX_LAYERS = 256;
@@ -20,7 +21,15 @@ public final class Dissection {
     /** The index of a layer that the frame does not have. */
     public static final int ABSENT = -1;
 
-    private final Layer[] layers = new Layer[MAX_LAYERS];
+    private static final Layer[] LAYERS = Layer.values();
+
+    private final byte[] kinds = new byte[MAX_LAYERS];
+
+    /** By kind of layer: one more than the index of the first, and of the last; 0 if there is none. */
+    private final short[] firsts = new short[LAYERS.length];
+
+    private final short[] lasts = new short[LAYERS.length];
+
     private final int[] starts = new int[MAX_LAYERS];
     private final int[] ends = new int[MAX_LAYERS];
     private final int[] limits = new int[MAX_LAYERS];
@@ -30,6 +39,8 @@ public final class Dissection {
     private final TextBuffer scratch = new TextBuffer();
 
     private DirectBuffer buffer = new UnsafeBuffer(new byte[0]);
+    private byte @Nullable [] array;
+    private int arrayOffset;
     private int count;
     private int linkType;
     private boolean declaresFcs;
@@ -65,9 +76,14 @@ public final class Dissection {
      */
     public void dissect(int link, boolean hasFcs, DirectBuffer frame, int offset, int storedLength, int wireLength) {
         buffer = frame;
+        array = frame.byteArray();
+        arrayOffset = frame.wrapAdjustment();
         linkType = link;
         declaresFcs = hasFcs;
-        count = 0;
+        for (; count > 0; count--) {
+            firsts[kinds[count - 1]] = 0;
+            lasts[kinds[count - 1]] = 0;
+        }
         // A false wire length must not overflow an index.
         int wire = Math.min(Math.max(wireLength, storedLength), Integer.MAX_VALUE - offset);
         add(Layer.FRAME, offset, offset + wire, offset + storedLength);
@@ -121,7 +137,7 @@ public final class Dissection {
     }
 
     public Layer layer(int index) {
-        return layers[index];
+        return LAYERS[kinds[index]];
     }
 
     public int start(int index) {
@@ -144,23 +160,18 @@ public final class Dissection {
 
     /** The index of the outermost layer of this kind, or {@link #ABSENT}. */
     public int first(Layer layer) {
-        for (int index = 0; index < count; index++) {
-            if (layers[index] == layer) {
-                return index;
-            }
-        }
-        return ABSENT;
+        return firsts[layer.ordinal()] - 1;
     }
 
     /** The index of the innermost layer of this kind, or {@link #ABSENT}. */
     public int last(Layer layer) {
-        return before(count, layer, layer);
+        return lasts[layer.ordinal()] - 1;
     }
 
     /** The index of the nearest layer of either kind before this index, or {@link #ABSENT}. */
     public int before(int index, Layer one, Layer other) {
         int found = index - 1;
-        while (found >= 0 && layers[found] != one && layers[found] != other) {
+        while (found >= 0 && layer(found) != one && layer(found) != other) {
             found--;
         }
         return found;
@@ -202,18 +213,51 @@ public final class Dissection {
         if (count == MAX_LAYERS || (start >= Math.min(end, limit) && count > 0)) {
             return false;
         }
-        layers[count] = layer;
+        int kind = layer.ordinal();
+        kinds[count] = (byte) kind;
+        lasts[kind] = (short) (count + 1);
+        if (firsts[kind] == 0) {
+            firsts[kind] = lasts[kind];
+        }
         starts[count] = start;
         ends[count] = end;
         limits[count++] = Math.min(end, limit);
         return true;
     }
 
+    /** An array is read directly: each use of Agrona's accessors costs the JIT compiler far more, which short runs feel. */
     int u8(int at) {
-        return buffer.getByte(at) & 0xFF;
+        return (array != null ? array[arrayOffset + at] : buffer.getByte(at)) & 0xFF;
     }
 
     int u16(int at) {
-        return buffer.getShort(at, ByteOrder.BIG_ENDIAN) & 0xFFFF;
+        return u8(at) << Byte.SIZE | u8(at + 1);
+    }
+
+    /** A big-endian word of 1 to 8 bytes. */
+    long word(int at, int width) {
+        if (width > Integer.BYTES) {
+            return (long) narrow(at, width - Integer.BYTES) << Integer.SIZE
+                    | Integer.toUnsignedLong(narrow(at + width - Integer.BYTES, Integer.BYTES));
+        }
+        return Integer.toUnsignedLong(narrow(at, width));
+    }
+
+    private int narrow(int at, int width) {
+        int word = u8(at);
+        word = width > 1 ? word << Byte.SIZE | u8(at + 1) : word;
+        word = width > 2 ? word << Byte.SIZE | u8(at + 2) : word;
+        return width > 3 ? word << Byte.SIZE | u8(at + 3) : word;
+    }
+
+    void putWord(int at, int width, long word) {
+        for (int i = 0; i < width; i++) {
+            byte value = (byte) (word >>> (Byte.SIZE * (width - 1 - i)));
+            if (array != null) {
+                array[arrayOffset + at + i] = value;
+            } else {
+                ((MutableDirectBuffer) buffer).putByte(at + i, value);
+            }
+        }
     }
 }

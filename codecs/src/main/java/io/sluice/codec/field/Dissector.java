@@ -13,7 +13,6 @@ import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
 import io.sluice.codec.ip.Udp;
 import io.sluice.codec.ip.Vxlan;
-import java.nio.ByteOrder;
 
 /**
  * Walks the link, network and tunnel layers. Each method takes where its header starts, where the packet around it ends
@@ -42,7 +41,16 @@ final class Dissector {
 
     void frame(int linkType, int at, int end, int limit) {
         switch (linkType) {
-            case LinkType.ETHERNET -> ethernet(at, end, limit);
+            case LinkType.ETHERNET -> {
+                int last = frame.declaresFcs() ? end - Ethernet.FCS_LENGTH : end;
+                if (frame.add(Layer.ETHERNET, at, end, limit) && at + Ethernet.LENGTH <= Math.min(last, limit)) {
+                    network(
+                            frame.u16(at + Ethernet.ETHER_TYPE_OFFSET),
+                            at + Ethernet.LENGTH,
+                            last,
+                            Math.min(last, limit));
+                }
+            }
             case LinkType.RAW_IP, LinkType.IPV4, LinkType.IPV6 -> ip(at, end, limit);
             case LinkType.LINUX_COOKED -> typed(Layer.COOKED, COOKED_LENGTH - 2, COOKED_LENGTH, at, end, limit);
             case LinkType.LINUX_COOKED_V2 -> typed(Layer.COOKED_V2, 0, COOKED_V2_LENGTH, at, end, limit);
@@ -246,8 +254,7 @@ final class Dissector {
                     limit);
             if (type == Lldp.ORGANISATION
                     && at + Lldp.BODY_OFFSET <= Math.min(next, limit)
-                    && frame.buffer().getInt(at + Lldp.VALUE_OFFSET, ByteOrder.BIG_ENDIAN) >>> 8
-                            == Lldp.OUI_IEEE_802_1) {
+                    && frame.word(at + Lldp.VALUE_OFFSET, 3) == Lldp.OUI_IEEE_802_1) {
                 dcbx(frame.u8(at + Lldp.SUBTYPE_OFFSET), at + Lldp.BODY_OFFSET, next, limit);
             }
             at = next;

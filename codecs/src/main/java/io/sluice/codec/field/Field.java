@@ -3,6 +3,7 @@ package io.sluice.codec.field;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named field. It may occur several times in a frame, as {@code ip.addr} does, or any field in a tunnel. An
@@ -29,12 +30,20 @@ public final class Field {
     private final Site[] sites;
     private final Labels labels;
 
+    /** The one kind of layer that has the field, if there is only one. */
+    private final @Nullable Layer home;
+
     Field(String name, Format format, int digits, Site[] sites, Labels labels) {
         this.name = name;
         this.format = format;
         this.digits = digits;
         this.sites = sites;
         this.labels = labels;
+        Layer shared = sites[0].layer;
+        for (Site site : sites) {
+            shared = site.layer == shared ? shared : null;
+        }
+        home = shared;
     }
 
     /** The index of the layer in which an occurrence lies. */
@@ -86,15 +95,15 @@ public final class Field {
         Site site = site(occurrence);
         int at = position(frame, occurrence);
         if (format == Format.IPV6) {
-            return Site.word(frame.buffer(), at + Long.BYTES, Long.BYTES);
+            return frame.word(at + Long.BYTES, Long.BYTES);
         }
-        long bits = site.width == 0 ? 0 : (Site.word(frame.buffer(), at, site.width) & site.mask) >>> site.shift;
+        long bits = site.width == 0 ? 0 : (frame.word(at, site.width) & site.mask) >>> site.shift;
         return site.derived == null ? bits : site.derived.value(frame, layerOf(occurrence), bits);
     }
 
     /** The high half of an IPv6 address, and 0 for any other field. */
     public long high(Dissection frame, int occurrence) {
-        return format == Format.IPV6 ? Site.word(frame.buffer(), position(frame, occurrence), Long.BYTES) : 0;
+        return format == Format.IPV6 ? frame.word(position(frame, occurrence), Long.BYTES) : 0;
     }
 
     /** The bytes of a sequence or address, in a view that the next call for this frame reuses. */
@@ -115,14 +124,13 @@ public final class Field {
     /** Writes a number or address, keeping its low bits. Checksums are the caller's care: see {@link Checksums}. */
     public void write(Dissection frame, int occurrence, long high, long value) {
         Site site = site(occurrence);
-        MutableDirectBuffer buffer = (MutableDirectBuffer) frame.buffer();
         int at = position(frame, occurrence);
         if (format == Format.IPV6) {
-            Site.putWord(buffer, at, Long.BYTES, high);
-            Site.putWord(buffer, at + Long.BYTES, Long.BYTES, value);
+            frame.putWord(at, Long.BYTES, high);
+            frame.putWord(at + Long.BYTES, Long.BYTES, value);
         } else {
-            long word = Site.word(buffer, at, site.width);
-            Site.putWord(buffer, at, site.width, (word & ~site.mask) | ((value << site.shift) & site.mask));
+            long word = frame.word(at, site.width);
+            frame.putWord(at, site.width, (word & ~site.mask) | ((value << site.shift) & site.mask));
         }
     }
 
@@ -191,10 +199,10 @@ public final class Field {
     }
 
     private int search(Dissection frame, int fromLayer, int fromSite) {
-        int first = fromSite;
-        for (int index = fromLayer; index < frame.count(); index++, first = 0) {
+        int last = home == null ? frame.count() - 1 : frame.last(home);
+        for (int index = home == null ? fromLayer : Math.max(fromLayer, frame.first(home)); index <= last; index++) {
             Layer layer = frame.layer(index);
-            for (int i = first; i < sites.length; i++) {
+            for (int i = index == fromLayer ? fromSite : 0; i < sites.length; i++) {
                 if (sites[i].layer == layer && sites[i].isIn(frame, index)) {
                     return (index << SITE_BITS) | i;
                 }

@@ -22,7 +22,6 @@ import io.sluice.codec.uet.SesSmallRequest;
 import io.sluice.codec.uet.SesStandardRequest;
 import io.sluice.codec.uet.Tss;
 import io.sluice.codec.uet.UetCrc;
-import java.nio.ByteOrder;
 
 /** Walks the layers of InfiniBand, RoCE and UET, with the arguments of {@link Dissector}. */
 final class RdmaDissector {
@@ -249,10 +248,10 @@ final class RdmaDissector {
     }
 
     private int u32(int at) {
-        return frame.buffer().getInt(at, ByteOrder.BIG_ENDIAN);
+        return (int) frame.word(at, Integer.BYTES);
     }
 
     private long u64(int at) {
-        return frame.buffer().getLong(at, ByteOrder.BIG_ENDIAN);
+        return frame.word(at, Long.BYTES);
     }
 }

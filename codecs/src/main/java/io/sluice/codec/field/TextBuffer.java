@@ -14,7 +14,9 @@ public final class TextBuffer {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final int NANO_DIGITS = 9;
     private static final int SECONDS_PER_DAY = 86_400;
-    private static final int MOST_DIGITS = 20;
+    private static final int[] POWERS_OF_TEN = {
+        1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000
+    };
     private static final int GROUPS = 8;
 
     private byte[] bytes = new byte[256];
@@ -82,14 +84,13 @@ public final class TextBuffer {
 
     /** Adds an unsigned number. */
     public TextBuffer decimal(long value) {
-        if (value < 0) {
-            return decimal(Long.divideUnsigned(value, 10)).decimal(Long.remainderUnsigned(value, 10));
+        if (value < 0 || value > Integer.MAX_VALUE) {
+            decimal(Long.divideUnsigned(value, NANOS_PER_SECOND));
+            return decimal((int) Long.remainderUnsigned(value, NANOS_PER_SECOND), NANO_DIGITS);
         }
-        int digits = 1;
-        for (long bound = 10; digits < MOST_DIGITS - 1 && value >= bound; bound *= 10) {
-            digits++;
-        }
-        return decimal(value, digits);
+        // 1233 / 4096 is log10(2), so this is the count of digits or one less.
+        int digits = (Long.SIZE - Long.numberOfLeadingZeros(value | 1)) * 1233 >> 12;
+        return decimal((int) value, (value | 1) >= POWERS_OF_TEN[digits] ? digits + 1 : digits);
     }
 
     /** Adds the last digits of a number, with leading zeros. */
@@ -104,10 +105,7 @@ public final class TextBuffer {
 
     /** Adds nanoseconds as seconds, cut to so many decimals. */
     public TextBuffer seconds(long nanos, int decimals) {
-        long fraction = Math.abs(nanos % NANOS_PER_SECOND);
-        for (int i = decimals; i < NANO_DIGITS; i++) {
-            fraction /= 10;
-        }
+        int fraction = (int) Math.abs(nanos % NANOS_PER_SECOND) / POWERS_OF_TEN[NANO_DIGITS - decimals];
         if (nanos < 0) {
             put('-');
         }
@@ -145,10 +143,22 @@ public final class TextBuffer {
     }
 
     void ipv4(long address) {
+        room("255.255.255.255".length());
         for (int shift = 24; shift > 0; shift -= Byte.SIZE) {
-            decimal((address >>> shift) & 0xFF).put('.');
+            octet((int) (address >>> shift) & 0xFF);
+            bytes[length++] = '.';
         }
-        decimal(address & 0xFF);
+        octet((int) address & 0xFF);
+    }
+
+    private void octet(int value) {
+        if (value >= 100) {
+            bytes[length++] = (byte) ('0' + value / 100);
+        }
+        if (value >= 10) {
+            bytes[length++] = (byte) ('0' + value / 10 % 10);
+        }
+        bytes[length++] = (byte) ('0' + value % 10);
     }
 
     /** As {@code inet_ntop} has it. */
@@ -196,21 +206,27 @@ public final class TextBuffer {
                 .decimal(time / 60 % 60, 2)
                 .put(':')
                 .decimal(time % 60, 2);
-        put('.').decimal(Math.floorMod(nanos, NANOS_PER_SECOND), NANO_DIGITS).put(" UTC");
+        put('.').decimal((int) Math.floorMod(nanos, NANOS_PER_SECOND), NANO_DIGITS)
+                .put(" UTC");
     }
 
     private static int group(long high, long low, int index) {
         return (int) ((index < 4 ? high : low) >>> (48 - 16 * (index % 4))) & 0xFFFF;
     }
 
-    private TextBuffer decimal(long value, int digits) {
+    private TextBuffer decimal(int value, int digits) {
         room(digits);
         byte[] into = bytes;
-        long rest = value;
-        for (int at = length + digits - 1; at >= length; at--) {
-            long tens = rest / 10;
-            into[at] = (byte) ('0' + rest - tens * 10);
+        int rest = value;
+        int at = length + digits;
+        // A loop without a plain counter, which the JIT compiler would unroll at length in every caller.
+        do {
+            int tens = (int) (rest * 0xCCCC_CCCDL >>> 35);
+            into[--at] = (byte) ('0' + rest - tens * 10);
             rest = tens;
+        } while (rest != 0);
+        while (at > length) {
+            into[--at] = '0';
         }
         length += digits;
         return this;

@@ -2,6 +2,7 @@ package io.sluice.tools.capture;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -10,12 +11,13 @@ import java.nio.file.StandardOpenOption;
 
 /**
  * A file that appears whole or not at all: it is written under another name, and renamed by {@link #commit}. A pipe or
- * device is written directly. It is not buffered.
+ * device is written directly.
  */
 public final class WholeFile extends OutputStream {
     private final String name;
     private final Path target;
     private final Path written;
+    private final FileChannel channel;
     private final OutputStream stream;
     private final Thread cleaner = new Thread(this::discard);
 
@@ -32,7 +34,9 @@ public final class WholeFile extends OutputStream {
                 ? target
                 : target.resolveSibling(
                         ".sluice-".concat(Long.toHexString(System.nanoTime())).concat(".part"));
-        stream = Files.newOutputStream(written, special ? StandardOpenOption.WRITE : StandardOpenOption.CREATE_NEW);
+        channel = FileChannel.open(
+                written, StandardOpenOption.WRITE, special ? StandardOpenOption.WRITE : StandardOpenOption.CREATE_NEW);
+        stream = new BackgroundOutput(channel);
         Runtime.getRuntime().addShutdownHook(cleaner);
     }
 
@@ -62,9 +66,19 @@ public final class WholeFile extends OutputStream {
         }
     }
 
+    @Override
+    public void flush() throws IOException {
+        try {
+            stream.flush();
+        } catch (IOException e) {
+            throw FileProblem.of("cannot write " + name, e);
+        }
+    }
+
     public void commit() throws IOException {
         try {
             stream.close();
+            channel.close();
             if (!written.equals(target)) {
                 Files.move(written, target, StandardCopyOption.ATOMIC_MOVE);
             }
@@ -75,14 +89,18 @@ public final class WholeFile extends OutputStream {
 
     /** Without a commit, nothing is left. */
     @Override
-    public void close() throws IOException {
+    public void close() {
         discard();
         try {
             Runtime.getRuntime().removeShutdownHook(cleaner);
         } catch (IllegalStateException _) {
             // A signal is ending the process, and the hook does the same.
         }
-        stream.close();
+        try (channel) {
+            stream.close();
+        } catch (IOException _) {
+            // Nothing of it is wanted any more.
+        }
     }
 
     private void keepPermissions() {

@@ -52,6 +52,9 @@ public final class Sluice {
         if (args.length > 0 && args[0].equals("replay")) {
             HeadStart.begin();
         }
+        // Picocli would load classes to convert types that no option has.
+        System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
+        System.setProperty("picocli.disable.closures", "true");
         // Not System.out, which would hide a failed write from checkError.
         PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
         System.exit(run(out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), args));

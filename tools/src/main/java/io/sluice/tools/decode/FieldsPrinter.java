@@ -50,12 +50,15 @@ final class FieldsPrinter implements Printer {
             Field field = fields[i];
             int at = field.first(frame);
             if (at != Field.NONE) {
-                out.put(quote);
-                column(field, frame, at, out);
-                out.put(quote);
+                column(field, frame, at, quoted(out));
+                quoted(out);
             }
             out.put(i == fields.length - 1 ? '\n' : separator);
         }
+    }
+
+    private TextBuffer quoted(TextBuffer out) {
+        return quote.isEmpty() ? out : out.put(quote);
     }
 
     private void column(Field field, Dissection frame, int first, TextBuffer out) {

@@ -80,9 +80,8 @@ final class AddressEdits {
 
     /** One map for the client's addresses and one for the server's. */
     private void addBoth(AddressMap client, AddressMap server) {
-        Edit.Change source = (target, field, at) -> (target.isReverse() ? server : client).apply(target, field, at);
-        Edit.Change destination =
-                (target, field, at) -> (target.isReverse() ? client : server).apply(target, field, at);
+        Edit.Change source = target -> (target.isReverse() ? server : client).apply(target);
+        Edit.Change destination = target -> (target.isReverse() ? client : server).apply(target);
         add(source, SOURCES, INNER_SOURCES);
         add(destination, DESTINATIONS, INNER_DESTINATIONS);
         edits.add(new Edit(Registry.field("arp.src.proto_ipv4"), options.inner, source));

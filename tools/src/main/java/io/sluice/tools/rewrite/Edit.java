@@ -11,12 +11,13 @@ import java.util.function.LongUnaryOperator;
  */
 record Edit(Field field, boolean everywhere, Change change) {
     interface Change {
-        void apply(Target target, Field field, int at);
+        /** Changes {@link Target#high} and {@link Target#low}, which hold the old value. */
+        void apply(Target target);
     }
 
     /** A change of a number by its old value alone. */
     static Change by(LongUnaryOperator function) {
-        return (target, field, at) -> target.write(field, at, 0, function.applyAsLong(field.value(target.frame(), at)));
+        return target -> target.low = function.applyAsLong(target.low);
     }
 
     /** The layers from {@code outerEnd} on are inside a tunnel or quoted. */
@@ -25,7 +26,7 @@ record Edit(Field field, boolean everywhere, Change change) {
         for (int at = field.first(frame);
                 at != Field.NONE && (everywhere || Field.layerOf(at) < outerEnd);
                 at = field.next(frame, at)) {
-            change.apply(target, field, at);
+            target.change(field, at, change);
         }
     }
 }

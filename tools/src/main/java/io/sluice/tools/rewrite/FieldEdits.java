@@ -1,7 +1,6 @@
 package io.sluice.tools.rewrite;
 
 import io.sluice.codec.ethernet.MacAddress;
-import io.sluice.codec.field.Dissection;
 import io.sluice.codec.field.Field;
 import io.sluice.codec.field.Format;
 import io.sluice.codec.field.Literal;
@@ -74,10 +73,10 @@ final class FieldEdits {
         boolean unicastOnly = options.skipMacBroadcast;
         add(
                 options.inner,
-                (target, field, at) -> {
+                target -> {
                     long mac = target.isReverse() ? reverse : forward;
-                    if (mac != UNMAPPED && !(unicastOnly && MacAddress.isMulticast(field.value(target.frame(), at)))) {
-                        target.write(field, at, 0, mac);
+                    if (mac != UNMAPPED && !(unicastOnly && MacAddress.isMulticast(target.low))) {
+                        target.low = mac;
                     }
                 },
                 name);
@@ -173,11 +172,10 @@ final class FieldEdits {
         add(true, shift, "infiniband.cm.req.startpsn", "infiniband.cm.rep.startpsn");
         add(
                 true,
-                (target, field, at) -> {
-                    Dissection frame = target.frame();
+                target -> {
                     // A CNP's PSN is always 0.
-                    if (!Opcode.isCnp(frame.buffer().getByte(frame.start(Field.layerOf(at))) & 0xFF)) {
-                        shift.apply(target, field, at);
+                    if (!Opcode.isCnp(target.frame().buffer().getByte(target.headerStart()) & 0xFF)) {
+                        shift.apply(target);
                     }
                 },
                 psn);
@@ -195,7 +193,13 @@ final class FieldEdits {
         }
         if (!named.format().isSequence()) {
             Literal value = Flags.value("--set", named, text);
-            add(true, (target, field, at) -> target.write(field, at, value.high(), value.low()), named.name());
+            add(
+                    true,
+                    target -> {
+                        target.high = value.high();
+                        target.low = value.low();
+                    },
+                    named.name());
             return;
         }
         byte[] bytes =
@@ -203,6 +207,6 @@ final class FieldEdits {
         if (named.fixedLength() != 0 && bytes.length != named.fixedLength()) {
             throw Flags.wrong("--set", named + " takes " + named.fixedLength() + " bytes, not " + bytes.length);
         }
-        add(true, (target, field, at) -> target.write(field, at, bytes), named.name());
+        add(true, target -> target.write(bytes), named.name());
     }
 }

@@ -25,7 +25,8 @@ public final class FrameEditor {
     private final Edit[] edits;
     private final Resizer resizer;
     private final CaptureCopy.Changes changes;
-    private final Target target;
+    private final boolean repair;
+    private final Target target = new Target();
     private final @Nullable DirectionCache directions;
 
     FrameEditor(EditOptions options) throws IOException {
@@ -37,7 +38,7 @@ public final class FrameEditor {
         edits = FieldEdits.of(options).toArray(new Edit[0]);
         resizer = new Resizer(options);
         changes = resizer.changes();
-        target = new Target(options.repair);
+        repair = options.repair;
         directions = options.cacheFile == null ? null : new DirectionCache(options.cacheFile);
     }
 
@@ -66,16 +67,26 @@ public final class FrameEditor {
         if (resizer.drops(frame)) {
             return Outcome.DROPPED;
         }
-        target.begin(frame, direction == DirectionCache.FROM_SERVER);
-        int outerEnd = outerEnd(frame);
-        for (Edit edit : edits) {
-            edit.apply(target, outerEnd);
-        }
-        boolean edited = target.finish();
+        boolean edited = (repair || editsFields()) && editFields(frame, direction == DirectionCache.FROM_SERVER);
         if (changes != CaptureCopy.Changes.CONTENT && resizer.resize(frame)) {
             return Outcome.RESIZED;
         }
         return edited ? Outcome.EDITED : Outcome.UNTOUCHED;
+    }
+
+    /** Says whether the frame may have changed. */
+    private boolean editFields(Dissection frame, boolean fromServer) {
+        frame.checksums().remember(repair);
+        target.begin(frame, fromServer);
+        int outerEnd = outerEnd(frame);
+        for (Edit edit : edits) {
+            edit.apply(target, outerEnd);
+        }
+        boolean edited = repair || target.isChanged();
+        if (edited) {
+            frame.checksums().restore();
+        }
+        return edited;
     }
 
     /** The index of the first layer that the outermost IP packet tunnels or quotes. */

@@ -17,20 +17,20 @@ final class Scramble extends AddressMap {
     }
 
     @Override
-    void map(boolean ipv6) {
-        if (ipv6 && high != 0 && !isMulticast(true)) {
-            low = mix(low ^ key ^ high, -1);
-            high = (high & ~LOW_48) | mix(high ^ key, LOW_48);
-        } else if (!ipv6 && isHost()) {
+    void map(Target address, boolean ipv6) {
+        if (ipv6 && address.high != 0 && !isMulticast(address, true)) {
+            address.low = mix(address.low ^ key ^ address.high, -1);
+            address.high = (address.high & ~LOW_48) | mix(address.high ^ key, LOW_48);
+        } else if (!ipv6 && isHost(address)) {
             // Walking the permutation's cycle until the next host keeps it one to one.
             do {
-                low = mix(mix(low ^ key, LOW_32) + (key >>> Integer.SIZE), LOW_32);
-            } while (!isHost());
+                address.low = mix(mix(address.low ^ key, LOW_32) + (key >>> Integer.SIZE), LOW_32);
+            } while (!isHost(address));
         }
     }
 
-    private boolean isHost() {
-        return low >>> 24 != 0 && low >>> 24 != LOOPBACK && !isMulticast(false);
+    private static boolean isHost(Target address) {
+        return address.low >>> 24 != 0 && address.low >>> 24 != LOOPBACK && !isMulticast(address, false);
     }
 
     /** A permutation of the numbers within a mask of low bits. */

@@ -24,17 +24,17 @@ final class SubnetMap extends AddressMap {
     }
 
     @Override
-    void map(boolean ipv6) {
-        if (unicastOnly && isMulticast(ipv6)) {
+    void map(Target address, boolean ipv6) {
+        if (unicastOnly && isMulticast(address, ipv6)) {
             return;
         }
         for (Pair pair : pairs) {
             Literal from = pair.from();
             if (pair.ipv6() == ipv6
-                    && (high & ~from.hostHigh()) == from.high()
-                    && (low & ~from.hostLow()) == from.low()) {
-                high = pair.to().high() | (high & pair.to().hostHigh());
-                low = pair.to().low() | (low & pair.to().hostLow());
+                    && (address.high & ~from.hostHigh()) == from.high()
+                    && (address.low & ~from.hostLow()) == from.low()) {
+                address.high = pair.to().high() | (address.high & pair.to().hostHigh());
+                address.low = pair.to().low() | (address.low & pair.to().hostLow());
                 return;
             }
         }

@@ -2,22 +2,26 @@ package io.sluice.tools.rewrite;
 
 import io.sluice.codec.field.Dissection;
 import io.sluice.codec.field.Field;
+import io.sluice.codec.field.Format;
+import io.sluice.codec.field.Registry;
 
-/** The frame under edit. Its checksums are noted before the first write that changes anything. */
+/** The frame under edit. It hands each value to a change, and writes it back if it differs. */
 final class Target {
-    private final boolean repair;
-    private Dissection frame = new Dissection();
-    private boolean reverse;
-    private boolean opened;
+    /** The number or address under change. Only an IPv6 address has a high half. */
+    long high;
 
-    Target(boolean repair) {
-        this.repair = repair;
-    }
+    long low;
+
+    private Dissection frame = new Dissection();
+    private Field field = Registry.field("frame");
+    private int occurrence;
+    private boolean reverse;
+    private boolean changed;
 
     void begin(Dissection dissection, boolean fromServer) {
         frame = dissection;
         reverse = fromServer;
-        opened = false;
+        changed = false;
     }
 
     Dissection frame() {
@@ -29,33 +33,36 @@ final class Target {
         return reverse;
     }
 
-    void write(Field field, int at, long high, long low) {
-        if (field.value(frame, at) != low || field.high(frame, at) != high) {
-            open();
+    boolean isIpv6() {
+        return field.format() == Format.IPV6;
+    }
+
+    /** Where the header that holds the value starts. */
+    int headerStart() {
+        return frame.start(Field.layerOf(occurrence));
+    }
+
+    void change(Field chosen, int at, Edit.Change change) {
+        field = chosen;
+        occurrence = at;
+        long oldHigh = field.high(frame, at);
+        long oldLow = field.format().isSequence() ? 0 : field.value(frame, at);
+        high = oldHigh;
+        low = oldLow;
+        change.apply(this);
+        if (low != oldLow || high != oldHigh) {
+            changed = true;
             field.write(frame, at, high, low);
         }
     }
 
-    void write(Field field, int at, byte[] bytes) {
-        open();
-        field.write(frame, at, bytes);
+    /** How a sequence is field. */
+    void write(byte[] bytes) {
+        changed = true;
+        field.write(frame, occurrence, bytes);
     }
 
-    /** Brings the checksums up to date, and says whether the frame may have changed. */
-    boolean finish() {
-        if (repair) {
-            open();
-        }
-        if (opened) {
-            frame.checksums().restore();
-        }
-        return opened;
-    }
-
-    private void open() {
-        if (!opened) {
-            frame.checksums().remember(repair);
-            opened = true;
-        }
+    boolean isChanged() {
+        return changed;
     }
 }

@@ -274,6 +274,23 @@ final class RewriteTest {
     }
 
     @Test
+    void aDeclaredFcsIsNoPartOfThePacketAndStaysBad() throws IOException {
+        // The file says that frames end with an FCS, so this packet lacks its last four bytes.
+        Path input = Samples.save(folder.resolve("fcs.pcap"), 0x2400_0001, List.of(Samples.write(8)));
+        List<String> shown = fields("eth.fcs.status infiniband.invariant.crc.status");
+        assertThat(decode(edit(input, "--ttl=1"), shown).orFail()).isEqualTo("0\t2\n");
+        assertThat(tshark(edit(input, "-C"), fields("eth.fcs.status"))).isEqualTo("1\n");
+        assertThat(decode(edit(input, "--efcs"), shown).orFail()).isEqualTo("\t2\n");
+    }
+
+    @Test
+    void aFullDiskIsReported() {
+        Command.Result result = rewrite("-i", Needs.shared("captures/softroce/loss-random.a.pcap"), "-o", "/dev/full");
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("cannot write /dev/full: ");
+    }
+
+    @Test
     void infinibandsOwnCrcsStayGood() throws IOException {
         Path output = edit(
                 Needs.shared("captures/public/infiniband/infiniband_erf.pcap"),
