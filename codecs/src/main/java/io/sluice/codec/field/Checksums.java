@@ -14,9 +14,9 @@ import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
 import io.sluice.codec.ip.Tcp;
 import io.sluice.codec.ip.Udp;
-import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Icrc;
 import io.sluice.codec.roce.LinkCrcs;
+import io.sluice.codec.roce.Opcode;
 import io.sluice.codec.uet.UetCrc;
 import java.util.zip.CRC32;
 import org.agrona.DirectBuffer;
@@ -185,7 +185,9 @@ public final class Checksums {
 
     private boolean hasIcrc(int index) {
         return isLocal(index)
-                ? frame.isWhole(index) && frame.end(index) - frame.start(index) >= Bth.LENGTH + Icrc.LENGTH
+                ? frame.isWhole(index)
+                        && frame.end(index) - frame.start(index)
+                                >= Opcode.headerLength(frame.u8(frame.start(index))) + Icrc.LENGTH
                 : show(index, Transport.ROCE);
     }
 

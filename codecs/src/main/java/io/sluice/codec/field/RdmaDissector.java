@@ -82,8 +82,14 @@ final class RdmaDissector {
         if (end >= at + Lrh.LENGTH) {
             frame.add(Layer.VCRC, end, end + Lrh.VCRC_LENGTH, limit);
         }
-        boolean typed = payload != Dissection.ABSENT && isIpoib(payload, Math.min(end - Icrc.LENGTH, limit));
-        return typed && frame.add(Layer.IPOIB_TYPE, payload, end - Icrc.LENGTH, limit)
+        if (payload == Dissection.ABSENT) {
+            return Dissection.ABSENT;
+        }
+        // A GRH may end the packet sooner than the LRH does.
+        int bth = frame.last(Layer.BTH);
+        int icrc = frame.end(bth) - Icrc.LENGTH;
+        return isIpoib(payload, Math.min(icrc, frame.limit(bth)))
+                        && frame.add(Layer.IPOIB_TYPE, payload, icrc, frame.limit(bth))
                 ? frame.count() - 1
                 : Dissection.ABSENT;
     }

@@ -89,7 +89,7 @@ public final class TextBuffer {
             return decimal((int) Long.remainderUnsigned(value, NANOS_PER_SECOND), NANO_DIGITS);
         }
         // 1233 / 4096 is log10(2), so this is the count of digits or one less.
-        int digits = (Long.SIZE - Long.numberOfLeadingZeros(value | 1)) * 1233 >> 12;
+        int digits = ((Long.SIZE - Long.numberOfLeadingZeros(value | 1)) * 1233) >> 12;
         return decimal((int) value, (value | 1) >= POWERS_OF_TEN[digits] ? digits + 1 : digits);
     }
 
@@ -221,7 +221,7 @@ public final class TextBuffer {
         int at = length + digits;
         // A loop without a plain counter, which the JIT compiler would unroll at length in every caller.
         do {
-            int tens = (int) (rest * 0xCCCC_CCCDL >>> 35);
+            int tens = (int) ((rest * 0xCCCC_CCCDL) >>> 35);
             into[--at] = (byte) ('0' + rest - tens * 10);
             rest = tens;
         } while (rest != 0);

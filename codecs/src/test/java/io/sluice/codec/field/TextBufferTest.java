@@ -15,7 +15,7 @@ final class TextBufferTest {
                 LongStream.range(0, 64).map(bit -> 1L << bit));
         LongStream.concat(
                         powers.flatMap(power -> LongStream.of(power - 1, power, -power)),
-                        new SplittableRandom(1).longs(5_000).map(any -> any >>> any))
+                        new SplittableRandom(1).longs(5_000).map(any -> any >>> (any & 63)))
                 .forEach(value -> {
                     assertThat(new TextBuffer().decimal(value)).hasToString(Long.toUnsignedString(value));
                     assertThat(new TextBuffer().seconds(value, 9))

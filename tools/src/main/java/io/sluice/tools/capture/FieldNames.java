@@ -35,7 +35,9 @@ public final class FieldNames {
         List<String> names = Registry.names().stream()
                 .filter(known -> known.contains(".") || !name.contains("."))
                 .toList();
-        String advice = Spelling.advice(name, names);
+        List<String> longer =
+                names.stream().filter(known -> known.startsWith(name + "_")).toList();
+        String advice = Spelling.advice(name, longer.isEmpty() ? names : longer);
         return "; " + (advice.endsWith("?") ? advice : "'sluice decode -G fields' lists them");
     }
 }

@@ -1,6 +1,7 @@
 package io.sluice.tools.capture;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -15,8 +16,7 @@ public final class LackedFlags {
         for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
             if (option.paramLabel().equals(LABEL)) {
                 String name = spec.commandLine().getParseResult().originalArgs().stream()
-                        .filter(word -> names(option, word))
-                        .map(word -> word.split("=", -1)[0])
+                        .flatMap(word -> names(option, word))
                         .findFirst()
                         .orElse(option.longestName());
                 throw new ParameterException(spec.commandLine(), tool + "'s " + name + " is not supported");
@@ -24,11 +24,11 @@ public final class LackedFlags {
         }
     }
 
-    /** Short flags may stand together, and before a value. */
-    private static boolean names(OptionSpec option, String word) {
+    /** The names of the option that a word holds. Short flags may stand together, and before a value. */
+    private static Stream<String> names(OptionSpec option, String word) {
         boolean letters = word.matches("-[^-].*");
         return Arrays.stream(option.names())
-                .anyMatch(name -> letters
+                .filter(name -> letters
                         ? name.length() == 2 && word.indexOf(name.charAt(1)) > 0
                         : word.equals(name) || word.startsWith(name + "="));
     }

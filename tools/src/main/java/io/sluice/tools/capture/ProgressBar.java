@@ -46,7 +46,7 @@ public final class ProgressBar {
         }
     }
 
-    private static String line(long frames, long bytes, double done, long elapsedNs) {
+    static String line(long frames, long bytes, double done, long elapsedNs) {
         String counts = String.format(Locale.ROOT, "%,d frames, %,d MB", frames, bytes / 1_000_000);
         if (done == 0) {
             return counts;

@@ -213,6 +213,8 @@ final class DecodeTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             -z expert | tshark's -z is not supported
+            -nq | tshark's -q is not supported
+            -Y tcp.seq>1 | did you mean 'tcp.seq_raw'?
             -T pdml | -T 'pdml' is not supported
             -T fields | needs at least one -e
             -e ip.src | -e needs -T fields

@@ -7,8 +7,11 @@ import static io.sluice.tools.cli.CaptureTools.rewrite;
 import static io.sluice.tools.cli.CaptureTools.tshark;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.codec.capture.LinkType;
 import io.sluice.codec.field.Dissection;
 import io.sluice.codec.field.Layer;
+import io.sluice.codec.roce.Grh;
+import io.sluice.codec.roce.Lrh;
 import io.sluice.testkit.Command;
 import io.sluice.testkit.Needs;
 import io.sluice.tools.capture.Samples;
@@ -303,6 +306,15 @@ final class RewriteTest {
                                         "infiniband.lrh.vl infiniband.invariant.crc.status infiniband.variant.crc.status"))
                         .orFail())
                 .isEqualTo("0x03\t1\t1\n".repeat(43));
+    }
+
+    @Test
+    void aPayloadEndsAtTheIcrcEvenIfTheLrhClaimsMore() throws IOException {
+        byte[] packet = Samples.read(Needs.shared("captures/public/infiniband/infiniband_erf.pcap"))
+                .get(2);
+        packet[Lrh.LENGTH + Grh.PAYLOAD_LENGTH_OFFSET + 1] = 32;
+        Path input = Samples.save(folder.resolve("short.pcap"), LinkType.INFINIBAND, List.of(packet));
+        assertThat(decode(input, fields("ip.len ip.src")).orFail()).isEqualTo("96\t\n");
     }
 
     @Test

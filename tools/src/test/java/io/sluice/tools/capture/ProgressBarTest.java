@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-final class ProgressTest {
+final class ProgressBarTest {
     @Test
     void aFileHasABarAndAPipeOnlyCounts() {
-        assertThat(Progress.line(250_000, 183_000_000, 732_000_000, 2_000_000_000L))
+        assertThat(ProgressBar.line(250_000, 183_000_000, 0.25, 2_000_000_000L))
                 .isEqualTo(" 25% [######                  ] 250,000 frames, 183 MB, 6 s left");
-        assertThat(Progress.line(250_000, 183_000_000, 0, 2_000_000_000L)).isEqualTo("250,000 frames, 183 MB");
+        assertThat(ProgressBar.line(250_000, 183_000_000, 0, 2_000_000_000L)).isEqualTo("250,000 frames, 183 MB");
     }
 }
