@@ -14,6 +14,9 @@ public interface Snapshot {
         return (int) of((long) value);
     }
 
+    /** The number of things that follow. A restore refuses more than the rest of the snapshot could hold. */
+    int count(int value);
+
     default boolean of(boolean value) {
         return of(value ? 1L : 0L) != 0;
     }

@@ -78,8 +78,17 @@ final class SwitchSnapshot implements FrameSnapshot {
     }
 
     @Override
+    public int count(int value) {
+        int count = of(value);
+        if (isRestoring() && (count < 0 || count > buffer.capacity() - position)) {
+            throw new IllegalArgumentException("the snapshot has an impossible count of " + count);
+        }
+        return count;
+    }
+
+    @Override
     public void of(FrameQueue queue) {
-        int size = of(queue.size());
+        int size = count(queue.size());
         for (int i = 0; i < size; i++) {
             // Saving takes each frame round the queue once, which leaves the queue as it was.
             queue.add(restoreInto == null ? save(Objects.requireNonNull(queue.poll())) : restore(restoreInto));

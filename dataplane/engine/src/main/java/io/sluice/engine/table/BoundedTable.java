@@ -92,7 +92,10 @@ public final class BoundedTable<E extends Entry> {
      */
     public void transfer(Snapshot snapshot, Consumer<E> transferRow) {
         int bucketCount = snapshot.of(buckets.length);
-        int count = snapshot.of(size);
+        if (Integer.bitCount(bucketCount) != 1 || bucketCount < 0 || bucketCount > 8L * bound) {
+            throw new IllegalArgumentException("the snapshot has an impossible table of " + bucketCount + " buckets");
+        }
+        int count = snapshot.count(size);
         if (!snapshot.isRestoring()) {
             forEach(row -> transferRow.accept(transferKey(snapshot, row)));
             return;

@@ -52,7 +52,7 @@ public final class Timers {
 
     /** Each timer's owner transfers the timer. None may be set before a restore. */
     public void transfer(Snapshot snapshot) {
-        size = snapshot.of(size);
+        size = snapshot.count(size);
         reserve(size);
     }
 

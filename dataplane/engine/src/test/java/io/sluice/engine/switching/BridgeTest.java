@@ -2,6 +2,7 @@ package io.sluice.engine.switching;
 
 import static io.sluice.engine.switching.Packet.write;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.DropReason;
@@ -11,12 +12,16 @@ import io.sluice.engine.config.Remark;
 import io.sluice.engine.counter.PortCounter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BridgeTest {
     @Test
@@ -127,6 +132,15 @@ class BridgeTest {
             rig.receive(0, write(5000, 1));
             assertThat(rig.engine.tables().addresses()).hasSize(1);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"feffffff07 0000, count of 1073741823", "00 00 01 8080808008, table of 1073741824"})
+    void aSnapshotWithAnImpossibleSizeIsRefused(String rest, String message) {
+        // Version 1 and three zeros; then the timers' count, the free buffer, the sweep's timer and the table's
+        // buckets.
+        var snapshot = new UnsafeBuffer(HexFormat.of().parseHex("02000000" + rest.replace(" ", "")));
+        assertThatThrownBy(() -> new Rig(Rig.ports(2), -1).restore(snapshot, 0)).hasMessageContaining(message);
     }
 
     @Test
