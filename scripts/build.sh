@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Sourced, with $root set. `build MODULE JAR` brings target/JAR up to date with the sources.
+# Sourced, with $root set. `build MODULE JAR [THEN]` brings target/JAR up to date with the sources, and if that
+# took a build, runs the command THEN.
 
 is_current() {
     [ -f "$1" ] && [ -z "$(find "$root" \( -name target -o -name test -o -name .git \) -prune -o \
@@ -15,7 +16,7 @@ build() {
     fi
     (
         if command -v flock >/dev/null; then flock 9; fi
-        is_current "$jar" || compile "$1" "$2"
+        is_current "$jar" || { compile "$1" "$2" && "${3:-true}"; }
     ) 9>"$root/target/build.lock" || exit 1
 }
 

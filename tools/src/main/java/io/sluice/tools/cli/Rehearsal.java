@@ -1,0 +1,61 @@
+package io.sluice.tools.cli;
+
+import io.sluice.codec.capture.PcapWriter;
+import io.sluice.codec.frame.Envelope;
+import io.sluice.codec.frame.FrameBuilder;
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.roce.Opcode;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Runs the capture commands once, on frames of its own, so that the launcher can have the JVM keep their classes in a
+ * start-up cache. Its only traffic is a few datagrams to its own socket on loopback.
+ */
+final class Rehearsal {
+    private static final int FRAMES = 20_000;
+
+    private Rehearsal() {}
+
+    /** Takes an empty folder for its files. */
+    public static void main(String[] args) throws IOException {
+        String in = writeCapture(Path.of(args[0], "in.pcap")).toString();
+        run("decode", in, "-Y", "infiniband.bth.psn < 10");
+        run("decode", in, "-T", "fields", "-e", "frame.time_relative", "-e", "ip.src", "-e", "infiniband.bth.psn");
+        run("rewrite", "-i", in, "-o", Path.of(args[0], "out.pcap").toString(), "--pnat=192.0.2.0/24:198.18.0.0/24");
+        try (DatagramSocket sink = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            run("replay", "-i", "roce:0@" + sink.getLocalPort(), "-t", "-L", "100", in);
+        }
+        run("switch", "--port", "eth1", "--dry-run");
+        System.exit(0);
+    }
+
+    private static void run(String... args) {
+        PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
+        if (Sluice.run(new PrintWriter(Writer.nullWriter()), err, args) != 0) {
+            throw new IllegalStateException("the rehearsal of " + args[0] + " failed");
+        }
+    }
+
+    private static Path writeCapture(Path file) throws IOException {
+        UnsafeBuffer frame = new UnsafeBuffer(new byte[256]);
+        FrameBuilder builder = new FrameBuilder();
+        Envelope envelope = new Envelope().macs(2, 4).ip(IpAddress.parse("192.0.2.1"), IpAddress.parse("192.0.2.2"));
+        try (PcapWriter writer = new PcapWriter(Files.newOutputStream(file))) {
+            for (int psn = 0; psn < FRAMES; psn++) {
+                builder.roce(frame, 0, envelope, psn % 2 == 0 ? Opcode.WRITE_ONLY : Opcode.ACKNOWLEDGE, 0)
+                        .psn(psn);
+                int length = builder.finish();
+                writer.write(psn, frame, 0, length, length);
+            }
+        }
+        return file;
+    }
+}
