@@ -9,16 +9,18 @@ import java.io.PushbackInputStream;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /** Undoes gzip or zstd. Compressed data that ends early gives an {@link EOFException}, which readers expect. */
 final class Decompressed extends FilterInputStream {
     private static final byte[] GZIP = {0x1F, (byte) 0x8B, 0x08};
-    private static final byte[] ZSTD = {0x28, (byte) 0xB5, 0x2F, (byte) 0xFD};
+    private static final int MAGIC_BYTES = 4;
     private static final int BUFFER_BYTES = 1 << 16;
 
     private final String name;
     private final boolean gzip;
     private boolean started;
+    private @Nullable ZstdBlocks blocks;
 
     private Decompressed(InputStream compressed, String name, boolean gzip) {
         super(compressed);
@@ -28,17 +30,17 @@ final class Decompressed extends FilterInputStream {
 
     /** The stream's content, told by its first bytes and not by its name. */
     static InputStream of(InputStream stream, String name) throws IOException {
-        PushbackInputStream whole = new PushbackInputStream(stream, ZSTD.length) {
+        PushbackInputStream whole = new PushbackInputStream(stream, MAGIC_BYTES) {
             // Or gzip would take a pipe that is empty for now for the end of its members.
             @Override
             public int available() {
                 return 1;
             }
         };
-        byte[] magic = whole.readNBytes(ZSTD.length);
+        byte[] magic = whole.readNBytes(MAGIC_BYTES);
         whole.unread(magic);
         boolean gzip = Arrays.equals(Arrays.copyOf(magic, GZIP.length), GZIP);
-        return gzip || Arrays.equals(magic, ZSTD) ? new Decompressed(whole, name, gzip) : whole;
+        return gzip || ZstdBlocks.isMagic(magic) ? new Decompressed(whole, name, gzip) : whole;
     }
 
     @Override
@@ -48,7 +50,12 @@ final class Decompressed extends FilterInputStream {
                 in = gzip ? new GZIPInputStream(in, BUFFER_BYTES) : zstd(in);
                 started = true;
             }
-            return in.read(into, offset, length);
+            // Asked for more than it has ready, the zstd library loses that too if it then fails.
+            int count = in.read(into, offset, gzip ? length : Math.min(length, Math.max(1, in.available())));
+            if (count < 0 && blocks != null && blocks.isCut()) {
+                throw new EOFException();
+            }
+            return count;
         } catch (ZipException | RuntimeException e) {
             // The zstd library has no one exception for bad data.
             throw new IOException(
@@ -58,7 +65,8 @@ final class Decompressed extends FilterInputStream {
         }
     }
 
-    private static InputStream zstd(InputStream compressed) {
-        return new ZstdInputStream(compressed);
+    private InputStream zstd(InputStream compressed) {
+        blocks = new ZstdBlocks(compressed);
+        return new ZstdInputStream(blocks);
     }
 }

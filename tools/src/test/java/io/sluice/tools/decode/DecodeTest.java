@@ -194,8 +194,7 @@ final class DecodeTest {
                     .orFail();
             result = decode(cut);
             assertThat(decode(whole).orFail()).startsWith(result.orFail());
-            // The zstd decoder holds its window back, and this file is smaller than that.
-            assertThat(result.out().lines().count() > 200).as(tool).isEqualTo(tool.equals("gzip"));
+            assertThat(result.out().lines().count()).as(tool).isGreaterThan(200);
             assertThat(result.err()).contains("ends in the middle of its compressed data");
         }
     }
