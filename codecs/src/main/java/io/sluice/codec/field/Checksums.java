@@ -52,10 +52,11 @@ public final class Checksums {
     private final CRC32 fcs = new CRC32();
     private final ChecksumFeed feed = new ChecksumFeed();
 
-    // By layer: where its checksum was, what it was, by how much it was wrong, and the packet that it covers.
+    // By layer: where its checksum was, what it was, by how much it was wrong, whether that is known, and its packet.
     private final int[] places = new int[Dissection.MAX_LAYERS];
     private final int[] values = new int[Dissection.MAX_LAYERS];
     private final int[] errors = new int[Dissection.MAX_LAYERS];
+    private final boolean[] checked = new boolean[Dissection.MAX_LAYERS];
     private final @Nullable EthernetView[] views = new EthernetView[Dissection.MAX_LAYERS];
     private int remembered;
 
@@ -87,13 +88,7 @@ public final class Checksums {
     public void remember(boolean repair) {
         remembered = frame.count();
         for (int index = 1; index < remembered; index++) {
-            int at = locate(index);
-            boolean none = at == NOWHERE || (frame.layer(index) == Layer.UDP && frame.u16(at) == 0);
-            boolean repairs = repair && isCheckable(index);
-            int error = none || (repairs && isDeclared(index)) ? 0 : error(index, at);
-            places[index] = none || (error != 0 && !isDeclared(index)) ? NOWHERE : at;
-            values[index] = none ? 0 : stored(index, at);
-            errors[index] = repairs ? 0 : error;
+            note(index, repair);
         }
     }
 
@@ -123,11 +118,39 @@ public final class Checksums {
         }
     }
 
+    /**
+     * In place of {@link #restore}, where a cut frame has been given another length and dissected again. What could not
+     * be checked before becomes good, and what was known to be bad stays so.
+     */
+    public void restoreCompleted() {
+        int before = remembered;
+        remembered = frame.count();
+        for (int index = 1; index < remembered; index++) {
+            int known = index < before && checked[index] ? errors[index] : 0;
+            note(index, true);
+            if (known != 0) {
+                errors[index] = known;
+            }
+        }
+        restore();
+    }
+
     /** The FCS that an Ethernet frame of these bytes has, as the number to store little-endian. */
     public int fcs(DirectBuffer buffer, int offset, int length) {
         fcs.reset();
         feed.update(fcs, buffer, offset, length);
         return (int) fcs.getValue();
+    }
+
+    private void note(int index, boolean repair) {
+        int at = locate(index);
+        boolean none = at == NOWHERE || (frame.layer(index) == Layer.UDP && frame.u16(at) == 0);
+        boolean repairs = repair && isCheckable(index);
+        int error = none || (repairs && isDeclared(index)) ? 0 : error(index, at);
+        places[index] = none || (error != 0 && !isDeclared(index)) ? NOWHERE : at;
+        values[index] = none ? 0 : stored(index, at);
+        errors[index] = repairs ? 0 : error;
+        checked[index] = places[index] != NOWHERE && isCheckable(index);
     }
 
     /** Where the layer's checksum is, if it is stored, with all that is needed to keep it up. */

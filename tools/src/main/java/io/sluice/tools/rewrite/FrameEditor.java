@@ -46,9 +46,9 @@ public final class FrameEditor {
         return changes;
     }
 
-    /** Whether any flag names a field to change. */
+    /** Whether any flag names a field or a VLAN tag to change. */
     public boolean editsFields() {
-        return edits.length > 0;
+        return edits.length > 0 || resizer.changesTags();
     }
 
     /**

@@ -58,10 +58,14 @@ final class Resizer {
     }
 
     CaptureCopy.Changes changes() {
-        boolean any = addedTag != NO_TAG || removesTag || !fixLength.isEmpty() || mtu != NO_LIMIT;
+        boolean any = changesTags() || !fixLength.isEmpty() || mtu != NO_LIMIT;
         return removesFcs
                 ? CaptureCopy.Changes.FCS_REMOVED
                 : any ? CaptureCopy.Changes.LENGTHS : CaptureCopy.Changes.CONTENT;
+    }
+
+    boolean changesTags() {
+        return addedTag != NO_TAG || removesTag;
     }
 
     boolean drops(Dissection frame) {
@@ -166,9 +170,10 @@ final class Resizer {
             throw new IOException("frame " + frame.number() + " cannot be padded to " + wire + " bytes; the limit is "
                     + LONGEST_FRAME);
         }
+        dissect(frame, false).checksums().remember(false);
         buffer.setMemory(start + stored, wire - stored, (byte) 0);
         stored = wire;
-        repair(dissect(frame, false));
+        dissect(frame, false).checksums().restoreCompleted();
     }
 
     /** Cuts the frame, and the lengths in its headers. Checksums that could not be checked before become good. */
@@ -191,7 +196,7 @@ final class Resizer {
         if (whole) {
             dissect(frame, false).checksums().restoreResized();
         } else {
-            repair(dissect(frame, false));
+            dissect(frame, false).checksums().restoreCompleted();
         }
     }
 
@@ -199,11 +204,6 @@ final class Resizer {
         if (header + offset + Short.BYTES <= Math.min(end, start + stored)) {
             buffer.putShort(header + offset, (short) Math.max(0, end - header - uncounted), BIG_ENDIAN);
         }
-    }
-
-    private static void repair(Dissection frame) {
-        frame.checksums().remember(true);
-        frame.checksums().restore();
     }
 
     private Dissection dissect(Dissection frame, boolean hasFcs) {

@@ -242,7 +242,8 @@ final class RewriteTest {
         String sound =
                 "frame.len == frame.cap_len and not ip.checksum.status == 0 and not tcp.checksum.status in {0, 2} and not _ws.malformed";
         assertThat(tshark(
-                        edit(cut, "--fixlen=pad"),
+                        // Its short segments are whole, and their checksums are bad.
+                        edit(cut, "--fixlen=pad", "--fixcsum"),
                         "-Y",
                         "tcp and frame.len == frame.cap_len and tcp.checksum.status == 1",
                         fields("frame.len")))
@@ -260,6 +261,29 @@ final class RewriteTest {
                         .lines()
                         .distinct())
                 .containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--fixlen=pad", "--fixlen=trunc", "--mtu-trunc --mtu=80"})
+    void aBadHeaderChecksumOfACutFrameStaysBad(String flags) throws IOException {
+        byte[] bad = Samples.write(256);
+        bad[24] ^= 1;
+        Path whole = Samples.save(folder.resolve("whole.pcap"), List.of(Samples.write(256), bad));
+        Path cut = folder.resolve("cut.pcap");
+        Needs.programs("editcap");
+        Command.run("editcap", "-s", "128", whole.toString(), cut.toString()).orFail();
+        Path output = edit(cut, (Object[]) flags.split(" ", -1));
+        assertThat(decode(output, fields("ip.checksum.status infiniband.invariant.crc.status"))
+                        .orFail())
+                .isEqualTo("1\t1\n0\t1\n");
+    }
+
+    @Test
+    void aTagThatNoFrameCanTakeIsReported() {
+        Path input = container("cooked_v2.pcap");
+        assertThat(rewrite("-i", input, "-o", folder.resolve("out"), "--enet-vlan=add", "--enet-vlan-tag=3")
+                        .err())
+                .contains("no frame was changed");
     }
 
     @Test
