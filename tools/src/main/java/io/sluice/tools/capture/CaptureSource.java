@@ -57,10 +57,13 @@ public final class CaptureSource implements Closeable {
         }
     }
 
-    /** Whether writing to an output would overwrite an input. Either may be {@link #STANDARD}. */
+    /** Whether writing to an output would overwrite an input, or a part of one. Either may be {@link #STANDARD}. */
     public static boolean isSameFile(String inName, String outName) throws IOException {
         Path in = Path.of(inName.equals(STANDARD) ? "/dev/stdin" : inName);
         Path out = Path.of(outName.equals(STANDARD) ? "/dev/stdout" : outName);
+        if (Files.isDirectory(in)) {
+            return Segments.holds(in, out);
+        }
         return Files.isRegularFile(in) && Files.isRegularFile(out) && Files.isSameFile(in, out);
     }
 

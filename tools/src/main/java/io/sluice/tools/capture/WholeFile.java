@@ -10,10 +10,12 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /**
- * A file that appears whole or not at all: it is written under another name, and renamed by {@link #commit}. A pipe or
- * device is written directly.
+ * A file that appears whole or not at all: it is written under another name, and renamed by {@link #commit}. A pipe,
+ * device or open descriptor is written directly.
  */
 public final class WholeFile extends OutputStream {
+    private static final int MOST_LINKS = 40;
+
     private final String name;
     private final Path target;
     private final Path written;
@@ -24,9 +26,8 @@ public final class WholeFile extends OutputStream {
     private WholeFile(String name) throws IOException {
         this.name = name;
         Path path = Path.of(name);
-        boolean special = Files.exists(path) && !Files.isRegularFile(path);
-        // A link stays a link.
-        target = Files.isRegularFile(path) ? path.toRealPath() : path.toAbsolutePath();
+        target = follow(path);
+        boolean special = isDescriptor(target) || (Files.exists(target) && !Files.isRegularFile(target));
         if (Files.exists(target) && !Files.isWritable(target)) {
             throw new IOException("permission denied");
         }
@@ -35,7 +36,7 @@ public final class WholeFile extends OutputStream {
                 : target.resolveSibling(
                         ".sluice-".concat(Long.toHexString(System.nanoTime())).concat(".part"));
         channel = FileChannel.open(
-                written, StandardOpenOption.WRITE, special ? StandardOpenOption.WRITE : StandardOpenOption.CREATE_NEW);
+                written, StandardOpenOption.WRITE, special ? StandardOpenOption.APPEND : StandardOpenOption.CREATE_NEW);
         stream = new BackgroundOutput(channel);
         Runtime.getRuntime().addShutdownHook(cleaner);
     }
@@ -43,7 +44,7 @@ public final class WholeFile extends OutputStream {
     public static WholeFile create(String name) throws IOException {
         try {
             WholeFile file = new WholeFile(name);
-            if (Files.isRegularFile(file.target)) {
+            if (!file.written.equals(file.target) && Files.isRegularFile(file.target)) {
                 file.keepPermissions();
             }
             return file;
@@ -101,6 +102,24 @@ public final class WholeFile extends OutputStream {
         } catch (IOException _) {
             // Nothing of it is wanted any more.
         }
+    }
+
+    /** A link stays a link, even if it leads to no file yet. */
+    private static Path follow(Path path) throws IOException {
+        Path end = path.toAbsolutePath();
+        for (int links = 0; Files.isSymbolicLink(end) && !isDescriptor(end); links++) {
+            if (links == MOST_LINKS) {
+                throw new IOException("too many levels of symbolic links");
+            }
+            end = end.resolveSibling(Files.readSymbolicLink(end));
+        }
+        return end;
+    }
+
+    /** Such as where /dev/stdout leads. The shell has opened that file, perhaps to append, so it must not be replaced. */
+    private static boolean isDescriptor(Path path) throws IOException {
+        return Files.isSymbolicLink(path)
+                && path.resolveSibling(".").toRealPath().startsWith("/proc");
     }
 
     private void keepPermissions() {

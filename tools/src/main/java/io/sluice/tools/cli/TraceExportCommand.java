@@ -1,5 +1,6 @@
 package io.sluice.tools.cli;
 
+import io.sluice.live.journal.Segments;
 import io.sluice.tools.capture.CaptureSource;
 import io.sluice.tools.capture.Progress;
 import io.sluice.tools.capture.StandardStreams;
@@ -67,7 +68,7 @@ final class TraceExportCommand extends TraceCommand.Pass {
             Export.run(trace, export(format, side, StandardStreams.output()));
             return;
         }
-        if (trace.reader().readsFrom(Path.of(outName))) {
+        if (Segments.holds(directory, Path.of(outName))) {
             throw usage("the output is part of the journal; give it another name");
         }
         try (WholeFile file = WholeFile.create(outName)) {

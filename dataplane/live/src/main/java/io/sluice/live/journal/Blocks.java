@@ -3,7 +3,6 @@ package io.sluice.live.journal;
 import io.sluice.live.linux.Host;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
@@ -74,15 +73,6 @@ final class Blocks implements Closeable {
 
     boolean startsAtFirstBlock() {
         return firstSequence == 0;
-    }
-
-    boolean readsFrom(Path path) throws IOException {
-        for (Path each : files) {
-            if (Files.exists(path) && Files.exists(each) && Files.isSameFile(each, path)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     long bytesRead() {

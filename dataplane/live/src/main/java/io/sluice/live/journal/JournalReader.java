@@ -141,11 +141,6 @@ public final class JournalReader implements Closeable {
         return blocks.startsAtFirstBlock();
     }
 
-    /** Whether this is one of the journal's files, by whatever name. */
-    public boolean readsFrom(Path path) throws IOException {
-        return blocks.readsFrom(path);
-    }
-
     public long bytesRead() {
         return blocks.bytesRead();
     }

@@ -29,6 +29,18 @@ public final class Segments {
         }
     }
 
+    /** Whether this is one of a journal's files, by whatever name. */
+    public static boolean holds(Path journal, Path path) throws IOException {
+        if (Files.exists(path) && isJournal(journal)) {
+            for (Path each : files(journal)) {
+                if (Files.exists(each) && Files.isSameFile(each, path)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     static Path directory(Path journal, long number) {
         return journal.resolve(String.format(Locale.ROOT, "%s%06d", PREFIX, number));
     }
