@@ -21,6 +21,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -31,13 +32,14 @@ import org.openjdk.jmh.annotations.TearDown;
 /**
  * The whole switch engine on the {@link Traffic}, in virtual time. One operation is one frame: copied into the pool,
  * parsed, its ICRC checked, routed, admitted, queued, shaped, perhaps marked, and released. Every sender offers 80% of
- * its link and obeys PFC.
+ * its link, in batches of 16, and obeys PFC.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up first.
 public class SwitchBenchmark {
+    private static final int BATCH = 16;
     private static final int QUANTA_OFFSET =
             Ethernet.LENGTH + MacControl.QUANTA_OFFSET + Traffic.LOSSLESS * Short.BYTES;
 
@@ -51,6 +53,8 @@ public class SwitchBenchmark {
     private final SlabPool pool = new SlabPool(1L << 30);
 
     private final boolean[] paused = new boolean[Traffic.PORTS];
+    private final int[] sent = new int[Traffic.PORTS];
+    private final Frame[] batch = new Frame[BATCH];
     private Switch engine;
     private UnsafeBuffer frames;
     private long stepPs;
@@ -87,11 +91,15 @@ public class SwitchBenchmark {
     }
 
     @Benchmark
+    @OperationsPerInvocation(BATCH)
     public void frame() {
-        int flow = nextFlow();
-        Frame frame = Objects.requireNonNull(pool.allocate(frameBytes));
-        frame.buffer().putBytes(frame.offset(), frames, flow * frameBytes, frameBytes);
-        engine.onFrame(nowPs, flow % Traffic.PORTS, frame);
+        int port = nextPort();
+        for (int i = 0; i < BATCH; i++) {
+            int flow = (sent[port]++ & (Traffic.FLOWS_PER_PORT - 1)) * Traffic.PORTS + port;
+            batch[i] = Objects.requireNonNull(pool.allocate(frameBytes));
+            batch[i].buffer().putBytes(batch[i].offset(), frames, flow * frameBytes, frameBytes);
+        }
+        engine.onFrames(nowPs, port, batch, BATCH);
     }
 
     /** Refuses a result if the switch was not congested in the way described, or lost a frame. */
@@ -117,11 +125,11 @@ public class SwitchBenchmark {
     }
 
     /** Moves time on to the next sender that is not paused. */
-    private int nextFlow() {
+    private int nextPort() {
         for (int idle = 0; ; idle++) {
-            nowPs += stepPs;
-            turn = (turn + 1) % (Traffic.PORTS * Traffic.FLOWS_PER_PORT);
-            if (!paused[turn % Traffic.PORTS]) {
+            nowPs += stepPs * BATCH;
+            turn = (turn + 1) % Traffic.PORTS;
+            if (!paused[turn]) {
                 return turn;
             }
             if (idle >= Traffic.PORTS) {

@@ -55,11 +55,11 @@ final class Traffic {
                 .toList();
         return SwitchConfig.of(ports)
                 .withQos(QosConfig.ROCE.withPriority(LOSSLESS, lossless))
-                .withReactionPs(Picos.MICROSECOND)
+                .withReactionPs(5 * Picos.MICROSECOND)
                 .withRouter(new RouterConfig(interfaces, routes, neighbours, true));
     }
 
-    /** One frame of each flow, in the order in which they are sent: port by port, and round again. */
+    /** One frame of each flow, of which flow n comes in on port n modulo 32. */
     static UnsafeBuffer frames(long routerMac, int frameBytes) {
         UnsafeBuffer frames = new UnsafeBuffer(ByteBuffer.allocateDirect(PORTS * FLOWS_PER_PORT * frameBytes));
         SplittableRandom random = new SplittableRandom(1);

@@ -39,6 +39,10 @@ final class Ingress {
         this.router = router;
     }
 
+    void inspect(Frame frame) {
+        integrity.judge(frame);
+    }
+
     void receive(long nowPs, Port port, Frame frame) {
         chassis.arrive(port.index, frame);
         port.counters.add(PortCounter.RX_PACKETS, 1);

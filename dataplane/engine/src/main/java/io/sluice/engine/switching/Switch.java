@@ -66,6 +66,17 @@ public final class Switch implements Engine {
         timers.run(nowPs);
     }
 
+    /** Parsing and checking depend on no state, so they are done for the whole batch first, in a loop that stays hot. */
+    @Override
+    public void onFrames(long nowPs, int port, Frame[] frames, int count) {
+        for (int i = 0; i < count; i++) {
+            ingress.inspect(frames[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            onFrame(nowPs, port, frames[i]);
+        }
+    }
+
     @Override
     public void onSignal(long nowPs, int port, long signal) {
         onTick(nowPs);
