@@ -105,23 +105,18 @@ public class SwitchBenchmark {
     /** Refuses a result if the switch was not congested in the way described, or lost a frame. */
     @TearDown(Level.Trial)
     public void check() {
-        long frameCount = 0;
         long marks = 0;
         long pauses = 0;
         long faults = 0;
         for (int port = 0; port < Traffic.PORTS; port++) {
             PortCounters counters = engine.counters(port);
-            frameCount += counters.get(PortCounter.RX_ROUTED);
             marks += counters.get(PriorityCounter.TX_ECN_MARKED, Traffic.LOSSLESS);
             pauses += counters.get(PriorityCounter.TX_PAUSE, Traffic.LOSSLESS);
             faults += counters.drops() + counters.get(PortCounter.RX_ICRC_ENCAPSULATED);
         }
-        String summary = frameCount + " routed, " + marks + " marked, " + pauses + " pauses, " + faults
-                + " lost or bad, " + pool.inUse() + " queued";
         if (marks == 0 || pauses == 0 || faults != 0) {
-            throw new IllegalStateException(summary);
+            throw new IllegalStateException(marks + " marks, " + pauses + " pauses, " + faults + " lost or bad");
         }
-        System.out.println(summary);
     }
 
     /** Moves time on to the next sender that is not paused. */

@@ -10,6 +10,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.SocketException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +30,18 @@ final class Rehearsal {
         String in = writeCapture(Path.of(args[0], "in.pcap")).toString();
         run("decode", in, "-Y", "infiniband.bth.psn < 10");
         run("decode", in, "-T", "fields", "-e", "frame.time_relative", "-e", "ip.src", "-e", "infiniband.bth.psn");
-        run("rewrite", "-i", in, "-o", Path.of(args[0], "out.pcap").toString(), "--pnat=192.0.2.0/24:198.18.0.0/24");
+        run(
+                "rewrite",
+                "-i",
+                in,
+                "-o",
+                Path.of(args[0], "out.pcap").toString(),
+                "--pnat=192.0.2.0/24:198.18.0.0/24",
+                "--fixcsum");
         try (DatagramSocket sink = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
             run("replay", "-i", "roce:0@" + sink.getLocalPort(), "-t", "-L", "100", in);
+        } catch (SocketException e) {
+            System.err.println("no loopback, so replay is not rehearsed: " + e.getMessage());
         }
         run("switch", "--port", "eth1", "--dry-run");
         System.exit(0);
