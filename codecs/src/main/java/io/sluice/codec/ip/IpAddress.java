@@ -49,6 +49,11 @@ public record IpAddress(long high, long low) implements Comparable<IpAddress> {
     }
 
     public boolean isIpv4() {
+        return isIpv4(high, low);
+    }
+
+    /** The same for an address that is held as its two halves. */
+    public static boolean isIpv4(long high, long low) {
         return high == 0 && (low & ~0xFFFF_FFFFL) == IPV4_MAPPED;
     }
 

@@ -1,5 +1,6 @@
 package io.sluice.engine.config;
 
+import io.sluice.codec.ethernet.Ethernet;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.ecn.MarkingCurve;
 import io.sluice.congestion.pfc.Headroom;
@@ -13,9 +14,6 @@ import java.util.stream.IntStream;
 public final class PortPlan {
     /** FCS, preamble and the gap between frames. */
     public static final int FRAMING_BYTES = 24;
-
-    /** Shorter frames are padded to this on a wire, and count as this in the buffer. */
-    public static final int LEAST_FRAME_BYTES = 60;
 
     /** The DCQCN paper's control loop: 50 us at 40 Gbit/s. */
     private static final long LEAST_BDP_BYTES = 250_000;
@@ -67,9 +65,9 @@ public final class PortPlan {
         return new MarkingCurve(ecn.kmin().resolve(bdpBytes()), ecn.kmax().resolve(bdpBytes()), ecn.pmax());
     }
 
-    /** A frame's length on a wire, without FCS. */
+    /** A frame's length on a wire, without FCS, and what it counts as in the buffer. */
     public static int padded(int frameBytes) {
-        return Math.max(LEAST_FRAME_BYTES, frameBytes);
+        return Math.max(Ethernet.MIN_FRAME_LENGTH, frameBytes);
     }
 
     /** The bytes that a frame takes of a link's rate. */

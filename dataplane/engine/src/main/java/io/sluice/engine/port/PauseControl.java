@@ -5,6 +5,7 @@ import io.sluice.congestion.buffer.SharedBuffer;
 import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.Signal;
+import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 import java.util.function.LongConsumer;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Flow control by PFC or PAUSE frames: a sender of pauses and an obeyer of them. */
 final class PauseControl implements FlowController {
+    /** What a PAUSE frame speaks of, one bit each. */
+    static final int ALL_PRIORITIES = (1 << PortCounters.PRIORITIES) - 1;
+
     private final int losslessMask;
     private final PauseSender sender;
     private final PauseObeyer obeyer;

@@ -18,8 +18,6 @@ import java.util.Arrays;
 
 /** Holds one port's queues for as long as the peer asks, unless the watchdog finds that it is a storm. */
 final class PauseObeyer {
-    private static final int ALL = (1 << PortCounters.PRIORITIES) - 1;
-
     private final PortContext port;
     private final Transmitter transmitter;
     private final WatchdogConfig.Action action;
@@ -72,7 +70,7 @@ final class PauseObeyer {
     /** PFC holds only lossless priorities, as on hardware; PAUSE holds all. */
     boolean onPause(long nowPs, MacControl control, int losslessMask) {
         boolean pfc = control.opcode() == MacControl.PFC;
-        int named = pfc ? control.enabled() & losslessMask : ALL;
+        int named = pfc ? control.enabled() & losslessMask : PauseControl.ALL_PRIORITIES;
         for (int left = named; left != 0; left &= left - 1) {
             Lane lane = lanes[Integer.numberOfTrailingZeros(left)];
             setPause(nowPs, lane, pfc ? control.quanta(lane.priority) : control.pauseQuanta());

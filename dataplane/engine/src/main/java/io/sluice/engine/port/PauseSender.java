@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Accounts for the lossless frames that came in on one port, and pauses the peer while it holds too many. */
 final class PauseSender {
-    private static final int ALL = (1 << PortCounters.PRIORITIES) - 1;
-
     private final PortContext port;
     private final Transmitter transmitter;
     private final LongConsumer onResume;
@@ -98,7 +96,7 @@ final class PauseSender {
     /** Built only when the wire is free for it, so that it tells the latest state of every priority. */
     @Nullable
     Frame pollFrame(long nowPs) {
-        int pauseMask = perPriority || wantedMask == 0 ? wantedMask : ALL;
+        int pauseMask = perPriority || wantedMask == 0 ? wantedMask : PauseControl.ALL_PRIORITIES;
         if (pauseMask == toldMask && !(repeatDue && pauseMask != 0)) {
             return null;
         }
@@ -146,7 +144,11 @@ final class PauseSender {
         repeatDue = true;
         transmitter.requestControl(nowPs);
         if (drainedMask != 0) {
-            port.links().signal(nowPs, port.index(), Signal.of(Signal.DRAINING, 0, 0, perPriority ? drainedMask : ALL));
+            port.links()
+                    .signal(
+                            nowPs,
+                            port.index(),
+                            Signal.of(Signal.DRAINING, 0, 0, perPriority ? drainedMask : PauseControl.ALL_PRIORITIES));
             drainedMask = 0;
         }
     }

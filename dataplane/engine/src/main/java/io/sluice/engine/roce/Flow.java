@@ -51,7 +51,7 @@ public class Flow extends Entry {
 
     /** Gives an envelope the IP addresses of a packet back to this flow's sender. */
     public final void addressReply(Envelope envelope) {
-        if (sourceHigh == 0 && sourceLow == IpAddress.lowOfIpv4((int) sourceLow)) {
+        if (IpAddress.isIpv4(sourceHigh, sourceLow)) {
             envelope.ipv4(/* source= */ (int) destinationLow, /* destination= */ (int) sourceLow);
         } else {
             envelope.ipv6(destinationHigh, destinationLow, sourceHigh, sourceLow);

@@ -91,7 +91,7 @@ final class Responder {
     private boolean onIpv6Discovery(long nowPs, RouterInterface at, Frame frame, boolean unicast) {
         long high = discovery.targetHigh();
         long low = discovery.targetLow();
-        if (Scope.isIpv4(high, low) || Scope.isIpv4(ipv6.sourceHigh(), ipv6.sourceLow())) {
+        if (IpAddress.isIpv4(high, low) || IpAddress.isIpv4(ipv6.sourceHigh(), ipv6.sourceLow())) {
             return false;
         }
         if (discovery.type() == NeighbourDiscovery.ADVERTISEMENT) {

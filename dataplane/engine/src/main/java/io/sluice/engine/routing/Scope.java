@@ -1,7 +1,5 @@
 package io.sluice.engine.routing;
 
-import io.sluice.codec.ip.IpAddress;
-
 /** Which addresses may cross a router. */
 final class Scope {
     static final long LINK_LOCAL_HIGH = 0xFE80_0000_0000_0000L;
@@ -15,10 +13,6 @@ final class Scope {
             return first != 0 && first != 127 && first < 224 && (int) low >>> 16 != 0xA9FE;
         }
         return high != 0 && high >>> 56 != 0xFF && high >>> 54 != LINK_LOCAL_HIGH >>> 54;
-    }
-
-    static boolean isIpv4(long high, long low) {
-        return high == 0 && low == IpAddress.lowOfIpv4((int) low);
     }
 
     /** The low half of a MAC address's link-local address (RFC 4291 appendix A). */

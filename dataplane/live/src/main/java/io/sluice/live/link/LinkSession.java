@@ -86,7 +86,7 @@ public final class LinkSession {
 
     /** What a data frame takes of the window: as much as of a wire, and so of a switch's headroom. */
     public static int cost(int frameBytes) {
-        return Math.max(frameBytes, PortPlan.LEAST_FRAME_BYTES) + PortPlan.FRAMING_BYTES;
+        return PortPlan.wireBytes(frameBytes);
     }
 
     public boolean hasPeer() {

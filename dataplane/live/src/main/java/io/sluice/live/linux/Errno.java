@@ -6,7 +6,6 @@ import java.lang.foreign.MemorySegment;
 /** Linux's error numbers, and a failed call as an exception. */
 public final class Errno extends IOException {
     public static final int EPERM = 1;
-    public static final int ENOENT = 2;
     public static final int EIO = 5;
     public static final int ENXIO = 6;
     public static final int EAGAIN = 11;

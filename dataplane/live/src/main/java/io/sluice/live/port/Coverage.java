@@ -11,7 +11,7 @@ public record Coverage(boolean lossless, String detail) {
     /** RoCE's usual frame: a payload of 1,024 bytes, as it counts on a wire. */
     private static final int USUAL_FRAME_BYTES = 1_106;
 
-    private static final int LEAST_WIRE_BYTES = PortPlan.LEAST_FRAME_BYTES + PortPlan.FRAMING_BYTES;
+    private static final int LEAST_WIRE_BYTES = PortPlan.wireBytes(0);
 
     /** How many of the shortest frames make these bytes. */
     static long mostFramesIn(long bytes) {
