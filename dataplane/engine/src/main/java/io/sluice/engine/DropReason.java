@@ -26,7 +26,13 @@ public enum DropReason {
     PAUSE_STORM("the watchdog was breaking a pause storm"),
     SHIM_FULL("the shim's queue for its QP or priority was full"),
     NO_MEMORY("the frame pool was at its limit"),
-    STOPPED("still queued when the switch stopped");
+    STOPPED("still queued when the switch or NIC stopped"),
+    FAULT_RULE("a fault rule said so"),
+    OFFLOAD("an offload stage refused it"),
+    NOT_FOR_NIC("not for one of the NIC's addresses, or of a protocol that it does not speak"),
+    NO_QUEUE_PAIR("for a queue pair or connection that the NIC does not have, or from another than its peer"),
+    BAD_CHECKSUM("a NIC found its ICRC, CRC, checksum or authentication tag wrong"),
+    BAD_TRANSPORT("a NIC could make no sense of its transport headers");
 
     private final String meaning;
 

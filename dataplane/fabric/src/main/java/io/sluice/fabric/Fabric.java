@@ -18,6 +18,7 @@ public final class Fabric {
     public Fabric(SlabPool pool, long startPs) {
         this.pool = pool;
         nowPs = startPs;
+        timers.run(startPs);
     }
 
     /** Adds the engine that the factory makes around its links. */

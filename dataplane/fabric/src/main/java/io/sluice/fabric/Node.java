@@ -6,12 +6,14 @@ import io.sluice.engine.frame.Frame;
 import io.sluice.engine.timer.Timer;
 import io.sluice.engine.timer.Timers;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One engine in a fabric, with the wires that leave its ports. */
 public final class Node<E extends Engine> {
     private final E engine;
+    private final Timers timers;
     private final Timer deadline;
     private final Outputs outputs = new Outputs();
 
@@ -41,6 +43,7 @@ public final class Node<E extends Engine> {
     }
 
     Node(Timers timers, Function<Links, E> factory) {
+        this.timers = timers;
         engine = factory.apply(outputs);
         outputs.wires = new Wire[engine.portCount()];
         deadline = timers.create(nowPs -> {
@@ -51,6 +54,13 @@ public final class Node<E extends Engine> {
 
     public E engine() {
         return engine;
+    }
+
+    /** Lets a program use the engine between runs, such as to post work to a NIC. */
+    public void call(Consumer<E> action) {
+        engine.onTick(timers.nowPs());
+        action.accept(engine);
+        reschedule();
     }
 
     /** The wire that leaves this port. */

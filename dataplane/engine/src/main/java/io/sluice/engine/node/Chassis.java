@@ -63,11 +63,19 @@ public final class Chassis {
 
     /** A new frame of zeros, counted on this port; null, and counted as dropped, if there is no memory. */
     public @Nullable Frame make(int port, int length) {
+        Frame frame = makeUncleared(port, length);
+        if (frame != null) {
+            frame.buffer().setMemory(frame.offset(), length, (byte) 0);
+        }
+        return frame;
+    }
+
+    /** The same with arbitrary bytes, for a caller that writes them all. */
+    public @Nullable Frame makeUncleared(int port, int length) {
         Frame frame = generate(port, length);
         lastFrameId++;
         if (frame != null) {
             frame.id(lastFrameId);
-            frame.buffer().setMemory(frame.offset(), length, (byte) 0);
         }
         return frame;
     }

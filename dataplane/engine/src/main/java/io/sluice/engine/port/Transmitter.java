@@ -44,6 +44,7 @@ public final class Transmitter {
     private final FlowController flowControl;
 
     private @Nullable Departures departures;
+    private @Nullable Supply supply;
     private boolean up;
     private long room;
     private int backlogMask;
@@ -80,6 +81,11 @@ public final class Transmitter {
 
     public void departures(Departures listener) {
         departures = listener;
+    }
+
+    /** From now on asks for a frame whenever a queue is empty and the wire is free. {@link #wake} it when there is one. */
+    public void supply(Supply source) {
+        supply = source;
     }
 
     public boolean isUp() {
@@ -154,7 +160,7 @@ public final class Transmitter {
     }
 
     /** Looks again at what can be sent. By a timer, since the caller may be in the middle of sending. */
-    void wake(long nowPs) {
+    public void wake(long nowPs) {
         timer.setNoLaterThan(wire == null || wire.isFree(nowPs) ? nowPs : wire.freeAtPs());
     }
 
@@ -170,7 +176,7 @@ public final class Transmitter {
     }
 
     private void sendAll(long nowPs) {
-        while (up && (backlogMask != 0 || controlRequested)) {
+        while (up && (pull(nowPs) != 0 || controlRequested)) {
             int readyMask = room == 0 ? 0 : flowControl.allowed(backlogMask);
             if (readyMask == 0 && !controlRequested) {
                 return;
@@ -185,6 +191,29 @@ public final class Transmitter {
                 sendData(nowPs, scheduler.pick(readyMask));
             }
         }
+    }
+
+    /** Gives each empty queue a frame from the supply, if one could leave now. Returns the queues that have frames. */
+    private int pull(long nowPs) {
+        Supply source = supply;
+        int wanted = source == null || room == 0 ? 0 : source.readyMask() & ~backlogMask;
+        if (source == null || wanted == 0) {
+            return backlogMask;
+        }
+        if (wire != null && !wire.isFree(nowPs)) {
+            timer.setNoLaterThan(wire.freeAtPs());
+            return backlogMask;
+        }
+        for (; wanted != 0; wanted &= wanted - 1) {
+            int priority = Integer.numberOfTrailingZeros(wanted);
+            Frame frame = source.poll(nowPs, priority);
+            if (frame != null) {
+                queues[priority].add(frame);
+                backlogMask |= 1 << priority;
+                flowControl.onBacklog(nowPs, priority);
+            }
+        }
+        return backlogMask;
     }
 
     private void sendControl(long nowPs) {

@@ -48,6 +48,12 @@ final class Neighbour extends Entry {
         pinned = false;
     }
 
+    /** Gives it a MAC address for good. */
+    void fix(long itsMac) {
+        state = State.STATIC;
+        mac = itsMac;
+    }
+
     RouterInterface at() {
         return Objects.requireNonNull(at);
     }

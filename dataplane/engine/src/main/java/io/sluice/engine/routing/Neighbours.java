@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,7 @@ final class Neighbours {
     private final int[] waitingByPort;
     private final Timer sweep;
     private final Predicate<Neighbour> review = this::review;
+    private LongConsumer onSettled = _ -> {};
     private long waitingBytes;
     private long sweepingAtPs;
 
@@ -112,10 +114,32 @@ final class Neighbours {
         }
     }
 
+    /** For a host, which keeps its own frames: the MAC address, or one of {@link HostStack}'s two stand-ins. */
+    long resolve(long nowPs, Neighbour neighbour) {
+        neighbour.usedPs = nowPs;
+        if (isStale(neighbour, nowPs) || neighbour.state == Neighbour.State.FAILED) {
+            recheck(nowPs, neighbour);
+        }
+        ask(nowPs, neighbour);
+        return switch (neighbour.state) {
+            case REACHABLE, STATIC -> neighbour.mac;
+            case FAILED -> HostStack.UNREACHABLE;
+            case UNASKED, INCOMPLETE -> HostStack.ASKING;
+        };
+    }
+
+    /** The listener is told whenever one that was being asked for answers or is given up. */
+    void onSettled(LongConsumer listener) {
+        onSettled = listener;
+    }
+
     /** The neighbour has given its MAC address. */
     void confirm(long nowPs, Neighbour neighbour, long itsMac) {
         if (neighbour.state == Neighbour.State.STATIC) {
             return;
+        }
+        if (neighbour.state == Neighbour.State.INCOMPLETE) {
+            onSettled.accept(nowPs);
         }
         neighbour.state = Neighbour.State.REACHABLE;
         neighbour.mac = itsMac;
@@ -182,6 +206,10 @@ final class Neighbours {
                 chassis.drop(nowPs, frame.ingressPort(), frame, DropReason.NO_NEIGHBOUR);
             }
         }
+        ask(nowPs, neighbour);
+    }
+
+    private void ask(long nowPs, Neighbour neighbour) {
         if (neighbour.state == Neighbour.State.UNASKED) {
             neighbour.state = Neighbour.State.INCOMPLETE;
             solicit(nowPs, neighbour);
@@ -220,6 +248,7 @@ final class Neighbours {
             } else {
                 neighbour.state = Neighbour.State.FAILED;
                 dropWaiting(nowPs, neighbour, DropReason.NO_NEIGHBOUR);
+                onSettled.accept(nowPs);
             }
         }
         if (neighbour.state == Neighbour.State.INCOMPLETE) {

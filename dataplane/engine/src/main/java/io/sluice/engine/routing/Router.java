@@ -231,9 +231,7 @@ public final class Router {
     }
 
     private void addNeighbour(RouterConfig.Neighbour given) {
-        Neighbour neighbour = pin(given.address());
-        neighbour.state = Neighbour.State.STATIC;
-        neighbour.mac = given.mac();
+        pin(given.address()).fix(given.mac());
     }
 
     private void addRoute(RouterConfig.Route route, NextHops hops) {

@@ -1,10 +1,6 @@
 package io.sluice.engine.switching;
 
-import io.sluice.codec.ethernet.Ethernet;
 import io.sluice.codec.ethernet.MacAddress;
-import io.sluice.codec.ethernet.MacControl;
-import io.sluice.codec.frame.FrameFault;
-import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.frame.Network;
 import io.sluice.codec.frame.Transport;
 import io.sluice.codec.roce.Opcode;
@@ -12,13 +8,13 @@ import io.sluice.engine.DropReason;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
-import io.sluice.engine.counter.PriorityCounter;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.Integrity;
 import io.sluice.engine.frame.IntegrityCheck;
 import io.sluice.engine.frame.Tags;
 import io.sluice.engine.node.Chassis;
+import io.sluice.engine.port.Doorway;
 import io.sluice.engine.routing.Router;
 import io.sluice.engine.routing.RouterInterface;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +26,14 @@ final class Ingress {
     private final Bridge bridge;
     private final Router router;
     private final IntegrityCheck integrity = new IntegrityCheck();
-    private final MacControl control = new MacControl();
+    private final Doorway doorway;
 
     Ingress(SwitchConfig config, Chassis chassis, Bridge bridge, Router router) {
         mac = config.mac();
         this.chassis = chassis;
         this.bridge = bridge;
         this.router = router;
+        doorway = new Doorway(mac, chassis);
     }
 
     void inspect(Frame frame) {
@@ -44,15 +41,13 @@ final class Ingress {
     }
 
     void receive(long nowPs, Port port, Frame frame) {
-        chassis.arrive(port.index, frame);
-        port.counters.add(PortCounter.RX_PACKETS, 1);
-        port.counters.add(PortCounter.RX_BYTES, frame.wireLength());
+        doorway.count(port.index, frame);
         port.mirrorArrival(nowPs, frame);
         DropReason fault = check(port, frame);
         if (fault != null) {
             chassis.drop(nowPs, port.index, frame, fault);
         } else if (frame.layout().has(Network.MAC_CONTROL)) {
-            receiveControl(nowPs, port, frame);
+            doorway.receiveControl(nowPs, port.index, port.flowControl, frame);
         } else {
             countTransport(port.counters, frame);
             classify(nowPs, port, frame);
@@ -100,48 +95,8 @@ final class Ingress {
     }
 
     private static @Nullable DropReason check(Port port, Frame frame) {
-        FrameLayout layout = frame.layout();
-        if (!layout.isSound() && layout.fault().isNetworkFault()) {
-            return reasonFor(layout.fault());
-        }
-        if (frame.length() < layout.networkOffset()) {
-            return DropReason.RUNT;
-        }
-        if (frame.wireLength() - layout.networkOffset() > port.mtu) {
-            return DropReason.OVERSIZED;
-        }
-        if (port.isMirrorTarget) {
-            return DropReason.MIRROR_PORT;
-        }
-        // Pause frames often come with a source of zeros.
-        long source = Fields.sourceMac(frame);
-        boolean badSource = source == 0 || MacAddress.isMulticast(source);
-        return badSource && layout.network() != Network.MAC_CONTROL ? DropReason.BAD_SOURCE : null;
-    }
-
-    private static DropReason reasonFor(FrameFault fault) {
-        return switch (fault) {
-            case RUNT -> DropReason.RUNT;
-            case TOO_MANY_TAGS -> DropReason.TOO_MANY_TAGS;
-            case BAD_IP_HEADER -> DropReason.BAD_IP_HEADER;
-            default -> DropReason.TRUNCATED_PACKET;
-        };
-    }
-
-    private void receiveControl(long nowPs, Port port, Frame frame) {
-        long destination = Fields.destinationMac(frame);
-        if (Tags.isTagged(frame)
-                || (destination != MacControl.DESTINATION && destination != mac)
-                || !Fields.wrap(control, frame, Ethernet.LENGTH)
-                || (control.opcode() != MacControl.PFC && control.opcode() != MacControl.PAUSE)) {
-            chassis.drop(nowPs, port.index, frame, DropReason.BAD_CONTROL);
-            return;
-        }
-        port.counters.add(PortCounter.RX_PAUSE_CTRL_PHY, 1);
-        if (!port.flowControl.onPause(nowPs, control)) {
-            port.counters.add(PortCounter.RX_PAUSE_IGNORED, 1);
-        }
-        chassis.consume(nowPs, port.index, frame);
+        DropReason fault = Doorway.check(frame, port.mtu);
+        return fault == null && port.isMirrorTarget ? DropReason.MIRROR_PORT : fault;
     }
 
     private void countTransport(PortCounters counters, Frame frame) {
@@ -160,16 +115,10 @@ final class Ingress {
         }
     }
 
-    private static void classify(long nowPs, Port port, Frame frame) {
+    private void classify(long nowPs, Port port, Frame frame) {
         if (port.classifier.remark(frame)) {
             port.counters.add(PortCounter.RX_REMARKED, 1);
         }
-        int priority = port.classifier.priority(frame);
-        frame.priority(priority);
-        port.counters.add(PriorityCounter.RX_PACKETS, priority, 1);
-        port.counters.add(PriorityCounter.RX_BYTES, priority, frame.wireLength());
-        if (port.isLossless(frame)) {
-            port.flowControl.onArrival(nowPs, frame);
-        }
+        doorway.admit(nowPs, port.index, port.flowControl, frame, port.classifier.priority(frame));
     }
 }

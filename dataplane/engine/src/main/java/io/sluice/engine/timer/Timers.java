@@ -14,6 +14,7 @@ public final class Timers {
     private long[] dues = new long[16];
     private int size;
     private int made;
+    private long presentPs;
 
     /** Makes a timer. The action is given the time that the timer was set for. */
     public Timer create(LongConsumer action) {
@@ -27,8 +28,15 @@ public final class Timers {
             Timer timer = heap[0];
             long duePs = dues[0];
             remove(0);
+            presentPs = duePs;
             timer.action.accept(duePs);
         }
+        presentPs = nowPs;
+    }
+
+    /** The time of the timer that is firing, or else the last that they were run to. */
+    public long nowPs() {
+        return presentPs;
     }
 
     public long nextDuePs(long ifNonePs) {

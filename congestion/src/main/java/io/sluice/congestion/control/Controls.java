@@ -1,0 +1,16 @@
+package io.sluice.congestion.control;
+
+import java.util.Set;
+
+/** An algorithm with its settings, which makes a control for each connection. */
+@FunctionalInterface
+public interface Controls {
+    /** No congestion control. */
+    Controls NONE = connection -> new CongestionControl() {};
+
+    CongestionControl create(Connection connection);
+
+    default Set<Need> needs() {
+        return Set.of();
+    }
+}

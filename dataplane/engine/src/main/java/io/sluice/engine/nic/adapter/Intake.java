@@ -1,0 +1,114 @@
+package io.sluice.engine.nic.adapter;
+
+import io.sluice.congestion.time.Pacer;
+import io.sluice.engine.DropReason;
+import io.sluice.engine.config.PortPlan;
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.counter.PriorityCounter;
+import io.sluice.engine.frame.Account;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.node.Chassis;
+import io.sluice.engine.port.FlowController;
+import io.sluice.engine.port.PortContext;
+import io.sluice.engine.table.Ring;
+import io.sluice.engine.timer.Timer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A NIC's receive buffer. Frames wait in it for the receive delay and the receive rate, and the lossless ones among them
+ * are charged to the port, which pushes back.
+ */
+final class Intake {
+    private final Chassis chassis;
+    private final FlowController flowControl;
+    private final Receiver next;
+    private final long delayPs;
+    private final @Nullable Pacer bus;
+    private final FrameQueue frames = new FrameQueue();
+    private final Ring<long[]> readyTimes = new Ring<>(Integer.MAX_VALUE, () -> new long[1]);
+    private final long[] limitBytes = new long[PortCounters.PRIORITIES];
+    private final Timer timer;
+    private final Account lossy = (_, bytes) -> this.lossyBytes -= bytes;
+    private long lossyBytes;
+
+    Intake(NicConfig config, PortContext port, FlowController flowControl, Receiver next) {
+        chassis = port.chassis();
+        this.flowControl = flowControl;
+        this.next = next;
+        PortPlan plan = port.plan();
+        delayPs = config.receiveDelayPs();
+        bus = config.receiveRateBps() == 0 ? null : new Pacer(config.receiveRateBps());
+        // What only waits out the delay is no backlog.
+        long delayedBytes = Pacer.bytesIn(delayPs, config.port().nominalRateBps());
+        Arrays.setAll(limitBytes, priority -> plan.limitBytes(priority) + delayedBytes);
+        timer = chassis.timers().create(this::release);
+    }
+
+    void receive(long nowPs, Frame frame) {
+        if (bus == null && delayPs == 0) {
+            // Credit comes back only for what was charged.
+            if (!isLossless(frame) || charge(nowPs, frame)) {
+                frame.settle(nowPs);
+                next.receive(nowPs, frame);
+            }
+        } else if (charge(nowPs, frame)) {
+            frames.add(frame);
+            readyTimes.add()[0] = nowPs + delayPs;
+            if (frames.size() == 1) {
+                schedule(nowPs);
+            }
+        }
+    }
+
+    int heldFrames() {
+        return frames.size();
+    }
+
+    void stop(long nowPs) {
+        timer.cancel();
+        chassis.dropAll(nowPs, 0, frames, DropReason.STOPPED);
+    }
+
+    private boolean isLossless(Frame frame) {
+        return (flowControl.losslessMask() & 1 << frame.priority()) != 0;
+    }
+
+    private boolean charge(long nowPs, Frame frame) {
+        long limit = limitBytes[frame.priority()];
+        DropReason refusal = null;
+        if (isLossless(frame)) {
+            refusal = flowControl.charge(nowPs, frame, limit);
+        } else if (lossyBytes + frame.wireLength() > limit) {
+            refusal = DropReason.QUEUE_FULL;
+        } else {
+            lossyBytes += frame.wireLength();
+            frame.charge(lossy, frame.wireLength());
+        }
+        if (refusal != null) {
+            chassis.counters(0).add(PriorityCounter.RX_BUF_DISCARD, frame.priority(), 1);
+            chassis.drop(nowPs, 0, frame, refusal);
+        }
+        return refusal == null;
+    }
+
+    private void release(long nowPs) {
+        Frame frame = Objects.requireNonNull(frames.poll());
+        readyTimes.remove();
+        if (bus != null) {
+            bus.send(nowPs, frame.wireLength());
+        }
+        if (!frames.isEmpty()) {
+            schedule(nowPs);
+        }
+        frame.settle(nowPs);
+        next.receive(nowPs, frame);
+    }
+
+    private void schedule(long nowPs) {
+        timer.set(bus == null || bus.isFree(nowPs) ? nowPs : bus.freeAtPs());
+        timer.setNoEarlierThan(readyTimes.get(0)[0]);
+    }
+}

@@ -1,0 +1,100 @@
+package io.sluice.engine.nic.adapter;
+
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.IpPrefix;
+import io.sluice.engine.config.PortConfig;
+import io.sluice.engine.config.QosConfig;
+import io.sluice.engine.config.RouterConfig;
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.config.WatchdogConfig;
+import io.sluice.engine.nic.roce.RoceConfig;
+import io.sluice.engine.nic.uet.UetConfig;
+import io.sluice.engine.offload.Stage;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+
+/**
+ * Everything that decides how a NIC behaves.
+ *
+ * @param addresses its own, each with its subnet's length
+ * @param gateways at most one of each family, in one of its subnets
+ * @param vlan the tag of its frames; 0 for none
+ * @param reactionPs the longest that either end of its link takes to act on a pause
+ * @param baseRttPs the round trip of an idle path, from which congestion control takes its scale
+ * @param receiveRateBps how fast it takes in what arrives, as its bus would; 0 for at once. Below the link's rate it
+ *     pauses the link, or withholds credit.
+ * @param receiveDelayPs from a frame's arrival until it is acted on
+ * @param sendDelayPs from posting work to an idle queue pair until its first packet may leave
+ * @param headersOnly whether its frames store no payload, for simulations in which the data does not matter
+ * @param stages the offloads that see its frames, in order
+ */
+@RecordBuilder
+public record NicConfig(
+        long seed,
+        long mac,
+        List<IpPrefix> addresses,
+        List<IpAddress> gateways,
+        List<RouterConfig.Neighbour> neighbours,
+        int vlan,
+        PortConfig port,
+        QosConfig qos,
+        WatchdogConfig watchdog,
+        long reactionPs,
+        long baseRttPs,
+        long receiveRateBps,
+        long receiveDelayPs,
+        long sendDelayPs,
+        boolean headersOnly,
+        RoceConfig roce,
+        UetConfig uet,
+        List<Stage> stages)
+        implements NicConfigBuilder.With {
+    public NicConfig {
+        addresses = List.copyOf(addresses);
+        gateways = List.copyOf(gateways);
+        neighbours = List.copyOf(neighbours);
+        stages = List.copyOf(stages);
+    }
+
+    /** A live NIC on an unshaped port, whose MAC address and seed follow from its address. */
+    public static NicConfig of(IpPrefix address) {
+        long low = address.address().low();
+        return new NicConfig(
+                low,
+                0x02_4E_00_00_00_00L | (low & 0xFFFF_FFFFL),
+                List.of(address),
+                List.of(),
+                List.of(),
+                0,
+                PortConfig.named("nic"),
+                QosConfig.ROCE,
+                WatchdogConfig.DEFAULT,
+                SwitchConfig.LIVE_REACTION_PS,
+                SwitchConfig.LIVE_REACTION_PS,
+                0,
+                0,
+                0,
+                false,
+                RoceConfig.DEFAULT,
+                UetConfig.DEFAULT,
+                List.of());
+    }
+
+    /** Its port and addresses as those of a switch with one port, whose parts a NIC shares. */
+    public SwitchConfig asSwitch() {
+        List<RouterConfig.Route> routes = gateways.stream()
+                .map(via -> new RouterConfig.Route(new IpPrefix(via, 0), List.of(via)))
+                .toList();
+        RouterConfig router = RouterConfig.NONE
+                .withInterfaces(List.of(new RouterConfig.Interface(port.name(), vlan, addresses)))
+                .withRoutes(routes)
+                .withNeighbours(neighbours);
+        return SwitchConfig.of(List.of(port))
+                .withSeed(seed)
+                .withMac(mac)
+                .withReactionPs(reactionPs)
+                .withQos(qos)
+                .withWatchdog(watchdog)
+                .withRouter(router);
+    }
+}

@@ -1,0 +1,13 @@
+package io.sluice.engine.nic.verbs;
+
+import java.util.Set;
+
+/** What may be done to a memory region, beyond reading it locally. */
+public enum Access {
+    LOCAL_WRITE,
+    REMOTE_READ,
+    REMOTE_WRITE,
+    REMOTE_ATOMIC;
+
+    public static final Set<Access> ALL = Set.of(values());
+}

@@ -1,0 +1,81 @@
+package io.sluice.engine.nic.verbs;
+
+import io.sluice.codec.ip.IpAddress;
+
+/** The end of one work request. Its queue lends it, and fills it again later. The setters are for transports. */
+public final class Completion {
+    private long id;
+    private int queuePair;
+    private Operation operation = Operation.SEND;
+    private Status status = Status.SUCCESS;
+    private long length;
+    private boolean hasImmediate;
+    private int immediate;
+    private long sourceHigh;
+    private long sourceLow;
+    private int sourceQueuePair;
+
+    /** The request's {@link WorkRequest#id}. */
+    public long id() {
+        return id;
+    }
+
+    /** The number of the queue pair that it was posted to. */
+    public int queuePair() {
+        return queuePair;
+    }
+
+    public Operation operation() {
+        return operation;
+    }
+
+    public Status status() {
+        return status;
+    }
+
+    /** The bytes moved. */
+    public long length() {
+        return length;
+    }
+
+    public boolean hasImmediate() {
+        return hasImmediate;
+    }
+
+    public int immediate() {
+        return immediate;
+    }
+
+    public Completion immediate(int value) {
+        hasImmediate = true;
+        immediate = value;
+        return this;
+    }
+
+    /** Who sent a message that needed no connection. This allocates. */
+    public IpAddress source() {
+        return new IpAddress(sourceHigh, sourceLow);
+    }
+
+    public Completion source(long high, long low, int itsQueuePair) {
+        sourceHigh = high;
+        sourceLow = low;
+        sourceQueuePair = itsQueuePair;
+        return this;
+    }
+
+    public int sourceQueuePair() {
+        return sourceQueuePair;
+    }
+
+    Completion reset(int number, long requestId, Operation kind, Status outcome, long bytes) {
+        queuePair = number;
+        id = requestId;
+        operation = kind;
+        status = outcome;
+        length = bytes;
+        hasImmediate = false;
+        immediate = 0;
+        return source(0, 0, 0);
+    }
+}

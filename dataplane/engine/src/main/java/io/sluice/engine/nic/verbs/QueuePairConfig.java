@@ -1,0 +1,37 @@
+package io.sluice.engine.nic.verbs;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+
+/**
+ * What a queue pair is made with.
+ *
+ * @param number the number that it must have, or {@link #ANY}
+ * @param sendDepth the most requests that may be posted and not complete
+ * @param trafficClass DSCP and ECN of its RoCE packets; Ultra Ethernet's classes are the NIC's
+ * @param mtu the most payload in a packet, until a {@link Peer} says otherwise
+ * @param datagramKey the Q_Key that datagrams must bear
+ */
+@RecordBuilder
+public record QueuePairConfig(
+        Service service,
+        int number,
+        CompletionQueue sendCompletions,
+        CompletionQueue receiveCompletions,
+        int sendDepth,
+        int receiveDepth,
+        int trafficClass,
+        int mtu,
+        int datagramKey)
+        implements QueuePairConfigBuilder.With {
+    public static final int ANY = -1;
+
+    /** DSCP 26 and ECT(0), the usual class of RoCE. */
+    public static final int ROCE_CLASS = 106;
+
+    /** The Q_Key of perftest and of rdma-core's examples. */
+    private static final int USUAL_KEY = 0x1111_1111;
+
+    public static QueuePairConfig of(Service service, CompletionQueue completions) {
+        return new QueuePairConfig(service, ANY, completions, completions, 128, 512, ROCE_CLASS, 1024, USUAL_KEY);
+    }
+}
