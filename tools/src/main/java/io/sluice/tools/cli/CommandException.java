@@ -3,14 +3,14 @@ package io.sluice.tools.cli;
 import org.jspecify.annotations.Nullable;
 
 /** A command could not do its work. The message is one line for the user. */
-final class CommandException extends RuntimeException {
+public final class CommandException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    CommandException(String message) {
+    public CommandException(String message) {
         super(message);
     }
 
-    CommandException(String message, @Nullable Throwable cause) {
+    public CommandException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 }

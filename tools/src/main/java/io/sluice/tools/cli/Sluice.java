@@ -21,12 +21,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The program. It exits with 0 when done, 1 if it could not do the work, and 2 for wrong usage or configuration. */
 @Command(
         name = "sluice",
-        description = "A lossless software switch for RoCEv2 and Ultra Ethernet.",
+        description = "A lossless software switch and an RDMA NIC, for RoCEv2 and Ultra Ethernet.",
         synopsisSubcommandLabel = "COMMAND")
 public final class Sluice {
     private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             SwitchCommand.class,
+            NicCommand.class,
             StatCommand.class,
             TraceCommand.class,
             DecodeCommand.class,

@@ -12,11 +12,11 @@ import java.util.concurrent.CompletableFuture;
  * Turns SIGINT and SIGTERM into an event, so that a command can finish its work and choose its exit status. A shutdown
  * hook could do so only by halting the JVM under all other hooks.
  */
-final class StopSignals {
+public final class StopSignals {
     private StopSignals() {}
 
     /** Completes at the first signal. It goes by reflection, because the compiler's warning cannot be turned off. */
-    static CompletableFuture<Boolean> install() {
+    public static CompletableFuture<Boolean> install() {
         CompletableFuture<Boolean> stop = new CompletableFuture<>();
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");

@@ -1,0 +1,110 @@
+package io.sluice.tools.nic;
+
+import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.tools.config.NicFile;
+import io.sluice.tools.config.tree.Assignment;
+import io.sluice.tools.config.tree.Place;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options that every {@code sluice nic} command has. */
+public final class NicOptions {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec spec;
+
+    @Option(names = "--port", paramLabel = "SPEC", description = "The NIC's port, as for 'sluice switch'.")
+    @Nullable
+    String port;
+
+    @Option(names = "--ip", paramLabel = "ADDRESS/PREFIX", description = "An address of its own; may be repeated.")
+    List<String> addresses = new ArrayList<>();
+
+    @Option(names = "--gateway", paramLabel = "ADDRESS", description = "Its router.")
+    List<String> gateways = new ArrayList<>();
+
+    @Option(names = "--transport", paramLabel = "NAME", description = "roce (the default) or uet.")
+    @Nullable
+    String transport;
+
+    @Option(names = "--congestion", paramLabel = "NAME|FILE", description = "An algorithm, a jar or a .java file.")
+    @Nullable
+    String congestion;
+
+    @Option(names = "--congestion-trace", paramLabel = "FILE", description = "Write the algorithm's state as CSV.")
+    @Nullable
+    String congestionTrace;
+
+    @Option(names = "--offload", paramLabel = "FILE", description = "A stage, from a jar or a .java file.")
+    List<String> offloads = new ArrayList<>();
+
+    @Option(names = "--config", paramLabel = "FILE", description = "The NIC's settings, as YAML.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting, such as receive_delay=2us.")
+    List<String> assignments = new ArrayList<>();
+
+    @Option(names = "--capture", paramLabel = "FILE", description = "Write the port's frames as pcapng.")
+    @Nullable
+    Path capture;
+
+    @Option(names = "--counters", description = "At the end, print the counters that are not 0.")
+    boolean counters;
+
+    private NicFile.@Nullable Settings settings;
+
+    /** What the options come to. */
+    public NicFile.Settings settings() {
+        if (settings == null) {
+            settings = NicFile.read(file, port, changes());
+        }
+        return settings;
+    }
+
+    /** Runs a program on a live NIC to its end. */
+    public void run(NicProgram program) {
+        run(settings().config(), program);
+    }
+
+    /** The same, on a NIC that the caller has changed from {@link #settings}. */
+    public void run(NicConfig config, NicProgram program) {
+        new LiveRun(spec.commandLine().getOut(), spec.commandLine().getErr(), capture, counters)
+                .run(config, settings(), program);
+    }
+
+    private List<Assignment> changes() {
+        List<Assignment> changes = new ArrayList<>();
+        addList(changes, "ip", "--ip", addresses);
+        addList(changes, "gateway", "--gateway", gateways);
+        addList(changes, "offloads", "--offload", offloads);
+        addText(changes, "transport", "--transport", transport);
+        addText(changes, "congestion.algorithm", "--congestion", congestion);
+        addText(changes, "congestion.trace", "--congestion-trace", congestionTrace);
+        assignments.forEach(text -> changes.add(Assignment.parse(text, Place.of("--set " + text))));
+        return changes;
+    }
+
+    private static void addText(List<Assignment> changes, String key, String flag, @Nullable String value) {
+        if (value != null) {
+            changes.add(new Assignment(key, value, Place.of(flag + " " + value)));
+        }
+    }
+
+    private static void addList(List<Assignment> changes, String key, String flag, List<String> values) {
+        if (!values.isEmpty()) {
+            String list = values.stream().map(NicOptions::quoted).collect(Collectors.joining(", ", "[", "]"));
+            changes.add(new Assignment(key, list, Place.of(flag + " " + String.join(" ", values))));
+        }
+    }
+
+    /** As YAML, so that a file's name stays text whatever is in it. */
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+}
