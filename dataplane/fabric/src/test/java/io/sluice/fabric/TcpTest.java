@@ -3,6 +3,7 @@ package io.sluice.fabric;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.codec.frame.Transport;
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
 import io.sluice.congestion.time.Picos;
@@ -73,7 +74,7 @@ class TcpTest {
 
     private Node<Nic> nic(String address) {
         return fabric.add(
-                links -> new Nic(NicConfig.of(IpPrefix.parse(address)), pool, links, Decisions.NONE, fabric.nowPs()));
+                links -> new Nic(NicConfig.of(IpPrefix.parse(address)), pool, links, Decisions.IGNORE, fabric.nowPs()));
     }
 
     private TcpConnection connect(int port) {
@@ -109,11 +110,11 @@ class TcpTest {
             var random = new Random(seed);
             for (var node : List.of(client, server)) {
                 node.wire(0).loseFrames(frame -> {
-                    if (frame.layout().has(io.sluice.codec.frame.Transport.TCP) && random.nextInt(20) == 0) {
+                    if (frame.layout().has(Transport.TCP) && random.nextInt(20) == 0) {
                         int at = frame.offset() + frame.length() - 1 - random.nextInt(6);
                         frame.buffer().putByte(at, (byte) (frame.buffer().getByte(at) ^ 4));
                     }
-                    return frame.layout().has(io.sluice.codec.frame.Transport.TCP) && random.nextInt(10) == 0;
+                    return frame.layout().has(Transport.TCP) && random.nextInt(10) == 0;
                 });
             }
             var one = new Talker(random);
