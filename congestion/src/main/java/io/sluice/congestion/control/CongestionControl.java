@@ -14,6 +14,9 @@ public interface CongestionControl {
     /** An acknowledgement has come. The feedback is only lent, for the length of the call. */
     default void onAck(long nowPs, Feedback ack) {}
 
+    /** Something other than an acknowledgement, such as the answer to a trimmed packet, has timed a round trip. */
+    default void onRoundTrip(long nowPs, long rttPs) {}
+
     /** A congestion notification packet has come. */
     default void onCnp(long nowPs) {}
 

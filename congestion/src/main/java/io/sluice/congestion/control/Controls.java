@@ -13,4 +13,19 @@ public interface Controls {
     default Set<Need> needs() {
         return Set.of();
     }
+
+    /** The same controls, with these needs. */
+    static Controls needing(Set<Need> needs, Controls controls) {
+        return new Controls() {
+            @Override
+            public CongestionControl create(Connection connection) {
+                return controls.create(connection);
+            }
+
+            @Override
+            public Set<Need> needs() {
+                return needs;
+            }
+        };
+    }
 }

@@ -1,0 +1,5 @@
+/** RCCC, the receiver's credit of Ultra Ethernet: what a sender may spend and asks for, and whose turn it is. */
+@NullMarked
+package io.sluice.congestion.rccc;
+
+import org.jspecify.annotations.NullMarked;
