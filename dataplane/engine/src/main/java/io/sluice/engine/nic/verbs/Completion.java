@@ -14,6 +14,8 @@ public final class Completion {
     private long sourceHigh;
     private long sourceLow;
     private int sourceQueuePair;
+    private int returnCode;
+    private long tag;
 
     /** The request's {@link WorkRequest#id}. */
     public long id() {
@@ -68,6 +70,26 @@ public final class Completion {
         return sourceQueuePair;
     }
 
+    /** What an Ultra Ethernet target answered: a {@link io.sluice.codec.uet.ReturnCode}, or 0 if nothing. */
+    public int returnCode() {
+        return returnCode;
+    }
+
+    public Completion returnCode(int value) {
+        returnCode = value;
+        return this;
+    }
+
+    /** The tag of the message that filled a tagged buffer. */
+    public long tag() {
+        return tag;
+    }
+
+    public Completion tag(long value) {
+        tag = value;
+        return this;
+    }
+
     Completion reset(int number, long requestId, Operation kind, Status outcome, long bytes) {
         queuePair = number;
         id = requestId;
@@ -76,6 +98,8 @@ public final class Completion {
         length = bytes;
         hasImmediate = false;
         immediate = 0;
+        returnCode = 0;
+        tag = 0;
         return source(0, 0, 0);
     }
 }

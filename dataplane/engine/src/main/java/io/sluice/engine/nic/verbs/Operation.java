@@ -10,5 +10,7 @@ public enum Operation {
     /** A posted buffer, which a SEND fills. */
     RECEIVE,
     /** Only in completions: a WRITE with immediate data has ended, and used up a posted buffer without touching it. */
-    RECEIVE_WRITE
+    RECEIVE_WRITE,
+    /** Only in Ultra Ethernet: any of its atomics, whether it fetches or not. */
+    ATOMIC
 }

@@ -10,6 +10,9 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param trafficClass DSCP and ECN of its RoCE packets; Ultra Ethernet's classes are the NIC's
  * @param mtu the most payload in a packet, until a {@link Peer} says otherwise
  * @param datagramKey the Q_Key that datagrams must bear
+ * @param jobId Ultra Ethernet's job, of 24 bits; requests of any other job are refused
+ * @param inOrder whether unordered Ultra Ethernet keeps RC's order in all but the placing of data: work completes as it was
+ *     posted, and each peer's messages take buffers and complete as they were sent
  */
 @RecordBuilder
 public record QueuePairConfig(
@@ -21,7 +24,9 @@ public record QueuePairConfig(
         int receiveDepth,
         int trafficClass,
         int mtu,
-        int datagramKey)
+        int datagramKey,
+        int jobId,
+        boolean inOrder)
         implements QueuePairConfigBuilder.With {
     public static final int ANY = -1;
 
@@ -32,6 +37,7 @@ public record QueuePairConfig(
     private static final int USUAL_KEY = 0x1111_1111;
 
     public static QueuePairConfig of(Service service, CompletionQueue completions) {
-        return new QueuePairConfig(service, ANY, completions, completions, 128, 512, ROCE_CLASS, 1024, USUAL_KEY);
+        return new QueuePairConfig(
+                service, ANY, completions, completions, 128, 512, ROCE_CLASS, 1024, USUAL_KEY, 0, true);
     }
 }

@@ -11,6 +11,16 @@ public final class WorkRequest {
     /** In place of a destination: the peer that the queue pair is connected to. */
     public static final int CONNECTED = -1;
 
+    /** How an Ultra Ethernet SEND deals with a receiver that has no buffer for it yet. */
+    public enum Handshake {
+        /** It is sent again until there is one. */
+        NONE,
+        /** It stops, and the receiver asks for it again when there is one. */
+        DEFERRABLE,
+        /** Only its start is sent, and the receiver reads the rest when there is one. */
+        RENDEZVOUS
+    }
+
     private Operation operation = Operation.SEND;
     private long id;
     private @Nullable MemoryRegion region;
@@ -24,6 +34,13 @@ public final class WorkRequest {
     private int immediate;
     private boolean signalled;
     private int destination;
+    private boolean tagged;
+    private long tag;
+    private long ignoredBits;
+    private Handshake handshake = Handshake.NONE;
+    private int atomicOpcode;
+    private int datatype;
+    private boolean fetches;
 
     public WorkRequest send(MemoryRegion from, long at, long bytes) {
         return start(Operation.SEND, from, at, bytes).remote(0, 0);
@@ -47,6 +64,29 @@ public final class WorkRequest {
     public WorkRequest compareSwap(MemoryRegion result, long at, long address, int key, long expected, long swap) {
         start(Operation.COMPARE_SWAP, result, at, Long.BYTES).remote(address, key).operand = swap;
         compare = expected;
+        return this;
+    }
+
+    /**
+     * Ultra Ethernet: combines local elements, one packet of them at most, with as many remote ones. The opcode and the
+     * datatype are those of {@link io.sluice.codec.uet.SesAtomic}.
+     */
+    public WorkRequest atomic(MemoryRegion from, long at, long bytes, long address, int key, int opcode, int type) {
+        start(Operation.ATOMIC, from, at, bytes).remote(address, key).atomicOpcode = opcode;
+        datatype = type;
+        return this;
+    }
+
+    /**
+     * Makes an {@link #atomic} of one element fetch: the local range takes the old value, and the operand is given here.
+     *
+     * @param bits the operand, in the low bits
+     * @param compareBits what the compare-and-swap opcodes compare with
+     */
+    public WorkRequest fetching(long bits, long compareBits) {
+        fetches = true;
+        operand = bits;
+        compare = compareBits;
         return this;
     }
 
@@ -80,6 +120,24 @@ public final class WorkRequest {
         return this;
     }
 
+    /** Ultra Ethernet: a SEND or an atomic for a buffer with this tag, or such a buffer. */
+    public WorkRequest tag(long value) {
+        tagged = true;
+        tag = value;
+        return this;
+    }
+
+    /** The bits in which a message's tag may differ from this buffer's. */
+    public WorkRequest ignoring(long bits) {
+        ignoredBits = bits;
+        return this;
+    }
+
+    public WorkRequest handshake(Handshake value) {
+        handshake = value;
+        return this;
+    }
+
     public void copyFrom(WorkRequest other) {
         operation = other.operation;
         id = other.id;
@@ -94,6 +152,13 @@ public final class WorkRequest {
         immediate = other.immediate;
         signalled = other.signalled;
         destination = other.destination;
+        tagged = other.tagged;
+        tag = other.tag;
+        ignoredBits = other.ignoredBits;
+        handshake = other.handshake;
+        atomicOpcode = other.atomicOpcode;
+        datatype = other.datatype;
+        fetches = other.fetches;
     }
 
     public Operation operation() {
@@ -149,9 +214,44 @@ public final class WorkRequest {
         return destination;
     }
 
+    public boolean isTagged() {
+        return tagged;
+    }
+
+    public long tag() {
+        return tag;
+    }
+
+    public long ignoredBits() {
+        return ignoredBits;
+    }
+
+    public Handshake handshake() {
+        return handshake;
+    }
+
+    public int atomicOpcode() {
+        return atomicOpcode;
+    }
+
+    public int datatype() {
+        return datatype;
+    }
+
+    public boolean fetches() {
+        return fetches;
+    }
+
+    /** Whether it asks for something that RoCE lacks. */
+    public boolean needsUet() {
+        return operation == Operation.ATOMIC || tagged || handshake != Handshake.NONE;
+    }
+
     /** Whether its local range lies in its region, and may be written if the operation does that. */
     public boolean isLocallyAllowed() {
-        boolean onlyReads = operation == Operation.SEND || operation == Operation.WRITE;
+        boolean onlyReads = operation == Operation.SEND
+                || operation == Operation.WRITE
+                || (operation == Operation.ATOMIC && !fetches);
         return region().holds(offset, length) && (onlyReads || region().allows(Access.LOCAL_WRITE));
     }
 
@@ -167,6 +267,11 @@ public final class WorkRequest {
         immediate = 0;
         signalled = true;
         destination = CONNECTED;
+        tagged = false;
+        tag = 0;
+        ignoredBits = 0;
+        handshake = Handshake.NONE;
+        fetches = false;
         return this;
     }
 
