@@ -1,5 +1,6 @@
 package io.sluice.tools.cli;
 
+import io.sluice.tools.nic.rping.RpingCommand;
 import picocli.CommandLine.Command;
 
 /** {@code sluice nic}. */
@@ -7,5 +8,5 @@ import picocli.CommandLine.Command;
         name = "nic",
         synopsisSubcommandLabel = "TEST",
         description = "Run a software RDMA NIC, as the client or the server of a test.",
-        subcommands = {})
+        subcommands = {RpingCommand.class})
 final class NicCommand {}

@@ -1,5 +1,6 @@
 package io.sluice.tools.nic;
 
+import io.sluice.codec.ip.IpAddress;
 import io.sluice.engine.nic.adapter.NicConfig;
 import io.sluice.tools.config.NicFile;
 import io.sluice.tools.config.tree.Assignment;
@@ -11,6 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options that every {@code sluice nic} command has. */
@@ -67,6 +69,29 @@ public final class NicOptions {
         return settings;
     }
 
+    /** Reads a peer's address, and refuses one that the NIC could never reach. */
+    public IpAddress peer(String text) {
+        IpAddress peer = address(text);
+        NicConfig config = settings().config();
+        if (isOwn(peer)) {
+            throw wrong(peer + " is the NIC's own address; give the peer's");
+        }
+        if (config.addresses().stream().noneMatch(own -> own.contains(peer))
+                && config.gateways().stream().noneMatch(gateway -> gateway.isIpv4() == peer.isIpv4())) {
+            throw wrong(peer + " is in none of the NIC's subnets, " + config.addresses()
+                    + ", and no --gateway leads there");
+        }
+        return peer;
+    }
+
+    /** Refuses the value of a flag unless it is one of the NIC's addresses. */
+    public void requireOwn(String flag, String text) {
+        if (!isOwn(address(text))) {
+            throw wrong(flag + " " + text + " is none of the NIC's addresses, "
+                    + settings().config().addresses());
+        }
+    }
+
     /** Runs a program on a live NIC to its end. */
     public void run(NicProgram program) {
         run(settings().config(), program);
@@ -76,6 +101,23 @@ public final class NicOptions {
     public void run(NicConfig config, NicProgram program) {
         new LiveRun(spec.commandLine().getOut(), spec.commandLine().getErr(), capture, counters)
                 .run(config, settings(), program);
+    }
+
+    private boolean isOwn(IpAddress address) {
+        return settings().config().addresses().stream()
+                .anyMatch(own -> own.address().equals(address));
+    }
+
+    private IpAddress address(String text) {
+        try {
+            return IpAddress.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw wrong(e.getMessage() + "; the NIC looks up no names");
+        }
+    }
+
+    private ParameterException wrong(String message) {
+        return new ParameterException(spec.commandLine(), message);
     }
 
     private List<Assignment> changes() {

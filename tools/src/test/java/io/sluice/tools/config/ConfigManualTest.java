@@ -41,12 +41,18 @@ class ConfigManualTest {
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .build();
     private static final JsonSchemaFactory VALIDATORS = JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012);
-    private static final JsonSchema SCHEMA = VALIDATORS.getSchema(JSON.<JsonNode>valueToTree(schema()));
+    private static final JsonSchema SCHEMA =
+            VALIDATORS.getSchema(JSON.<JsonNode>valueToTree(schema(SwitchFile.KEYS, "Sluice switch")));
 
     @Test
-    void schemaIsCurrent() throws IOException {
+    void schemasAreCurrent() throws IOException {
+        checkSchema(SwitchFile.KEYS, "Sluice switch", "config/sluice.schema.json");
+        checkSchema(NicFile.KEYS, "Sluice NIC", "config/nic.schema.json");
+    }
+
+    private static void checkSchema(Section top, String title, String file) throws IOException {
         StringJoiner definitions = new StringJoiner(",\n");
-        for (Section section : SwitchFile.KEYS.withInner()) {
+        for (Section section : top.withInner()) {
             StringJoiner keys = new StringJoiner(",\n");
             for (Map.Entry<String, Object> key : properties(section).entrySet()) {
                 keys.add("        \"" + key.getKey() + "\": " + JSON.writeValueAsString(key.getValue()));
@@ -57,18 +63,23 @@ class ConfigManualTest {
         }
         // One key to a line, so that a change is easy to review.
         String text =
-                "{\n  \"$schema\": \"%s\",\n  \"title\": \"Sluice switch\",\n  \"$ref\": \"#/$defs/top-level\",\n  \"$defs\": {\n%s\n  }\n}\n"
-                        .formatted(DIALECT, definitions);
-        assertThat(JSON.readTree(text)).isEqualTo(JSON.readTree(JSON.writeValueAsString(schema())));
+                "{\n  \"$schema\": \"%s\",\n  \"title\": \"%s\",\n  \"$ref\": \"#/$defs/%s\",\n  \"$defs\": {\n%s\n  }\n}\n"
+                        .formatted(DIALECT, title, top.name(), definitions);
+        assertThat(JSON.readTree(text)).isEqualTo(JSON.readTree(JSON.writeValueAsString(schema(top, title))));
         assertThat(VALIDATORS.getSchema(SchemaLocation.of(DIALECT)).validate(JSON.readTree(text)))
                 .isEmpty();
-        Generated.check("config/sluice.schema.json", text);
+        Generated.check(file, text);
     }
 
     @Test
     void referenceIsCurrent() throws IOException {
         StringBuilder text = new StringBuilder();
-        for (Section section : SwitchFile.KEYS.withInner()) {
+        List<Section> sections = Stream.of(SwitchFile.KEYS, NicFile.KEYS)
+                .flatMap(top -> top.withInner().stream())
+                .distinct()
+                .toList();
+        assertThat(sections).extracting(Section::name).doesNotHaveDuplicates();
+        for (Section section : sections) {
             List<Key<?>> keys = new ArrayList<>(section.keys());
             text.append("\n### ").append(section.name()).append("\n\n");
             if (section != PortSection.KEYS && keys.removeAll(PortSection.KEYS.keys())) {
@@ -143,14 +154,14 @@ class ConfigManualTest {
         return new ObjectMapper().valueToTree(new Yaml().load(yaml));
     }
 
-    private static Map<String, Object> schema() {
+    private static Map<String, Object> schema(Section top, String title) {
         Map<String, Object> definitions = new HashMap<>();
-        for (Section section : SwitchFile.KEYS.withInner()) {
+        for (Section section : top.withInner()) {
             Map<String, Object> definition = rules(section);
             definition.put("properties", properties(section));
             definitions.put(section.name(), definition);
         }
-        return Map.of("$schema", DIALECT, "title", "Sluice switch", "$ref", "#/$defs/top-level", "$defs", definitions);
+        return Map.of("$schema", DIALECT, "title", title, "$ref", "#/$defs/" + top.name(), "$defs", definitions);
     }
 
     private static Map<String, Object> rules(Section section) {
