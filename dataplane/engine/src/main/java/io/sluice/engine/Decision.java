@@ -19,5 +19,13 @@ public enum Decision {
     /** A flow's rate changes with this frame. Value: the rate in bit/s. */
     RATE,
     /** The watchdog acts. Value: 1 as a pause storm begins, 0 as it ends. */
-    STORM
+    STORM,
+    /** A fault rule hits a frame, on the port that it came in on; likewise those below. Value: the rule's number. */
+    FAULT_DROP,
+    FAULT_MARK,
+    FAULT_CORRUPT,
+    FAULT_DUPLICATE,
+    FAULT_DELAY,
+    FAULT_REORDER,
+    FAULT_TRIM
 }

@@ -124,10 +124,16 @@ public final class LiveSwitch implements Controls, AutoCloseable {
         return node.call((engine, nowPs) -> engine.tables());
     }
 
+    /** What each fault rule has done so far; after {@link #close}, in all. */
+    public List<SwitchTables.Fault> faultCounts() {
+        return node.call((engine, nowPs) -> engine.faultCounts());
+    }
+
     @Override
     public void clearCounters() {
         node.run(engine -> {
             counters.clear(engine);
+            engine.clearFaultCounts();
             publish(engine);
         });
     }

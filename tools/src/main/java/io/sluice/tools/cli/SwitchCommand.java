@@ -7,6 +7,7 @@ import io.sluice.tools.config.tree.Assignment;
 import io.sluice.tools.config.tree.Place;
 import io.sluice.tools.report.CounterReport;
 import io.sluice.tools.report.PlanReport;
+import io.sluice.tools.report.TableReport;
 import io.sluice.tools.text.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -36,7 +37,11 @@ import picocli.CommandLine.Spec;
             "",
             "A SPEC is IFACE, tap:NAME, qemu:SOCKET, udp:LOCAL[@PEER], vxlan:VNI:LOCAL@PEER,",
             "roce:LOCAL or uet:LOCAL, and then any keys of a port in CONFIG:",
-            "  sluice switch --port eth1,shim,remark=roce --port eth2,rate=100Mbps,shim"
+            "  sluice switch --port eth1,shim,remark=roce --port eth2,rate=100Mbps,shim",
+            "",
+            "A RULE is drop, mark, corrupt, duplicate, delay, reorder or trim, and then any",
+            "keys of a fault in CONFIG:",
+            "  --fault drop,2%%   --fault drop,port=eth1,flow=0,psn=5,transmission=1"
         })
 final class SwitchCommand implements Runnable {
     @Spec
@@ -48,6 +53,9 @@ final class SwitchCommand implements Runnable {
 
     @Option(names = "--port", paramLabel = "SPEC", description = "Add a port, after those of CONFIG.")
     List<String> ports = new ArrayList<>();
+
+    @Option(names = "--fault", paramLabel = "RULE", description = "Add a fault rule, after those of CONFIG.")
+    List<String> faults = new ArrayList<>();
 
     @Option(names = "--name", paramLabel = "NAME", description = "What 'sluice stat' knows it by.")
     @Nullable
@@ -86,7 +94,7 @@ final class SwitchCommand implements Runnable {
         if (file == null && record == null && assignments.isEmpty() && (recordHeaders || recordLimit != null)) {
             throw new ParameterException(spec.commandLine(), "say where to record, with --record DIR");
         }
-        SwitchFile.Settings settings = SwitchFile.read(file, ports, changes(), hostName());
+        SwitchFile.Settings settings = SwitchFile.read(file, ports, faults, changes(), hostName());
         if (dryRun) {
             Sluice.print(spec.commandLine().getOut(), PlanReport.of(settings.config(), settings.live()));
         } else {
@@ -109,7 +117,9 @@ final class SwitchCommand implements Runnable {
             err.println("ready");
             CompletableFuture.anyOf(stop, ended).exceptionally(_ -> true).join();
         }
-        Sluice.print(spec.commandLine().getOut(), CounterReport.of(running.counters(), null, false));
+        Sluice.print(
+                spec.commandLine().getOut(),
+                CounterReport.of(running.counters(), null, false) + TableReport.faults(running.faultCounts()));
         if (ended.isCompletedExceptionally()) {
             throw new CommandException("the switch has stopped: " + ended.exceptionNow(), ended.exceptionNow());
         }

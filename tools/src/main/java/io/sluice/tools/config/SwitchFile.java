@@ -14,7 +14,6 @@ import io.sluice.tools.config.tree.Assignment;
 import io.sluice.tools.config.tree.JsonTree;
 import io.sluice.tools.config.tree.Node;
 import io.sluice.tools.config.tree.Place;
-import io.sluice.tools.config.tree.YamlReader;
 import io.sluice.tools.text.Printable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -28,11 +27,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of one live switch, from a file and the command line. */
 public final class SwitchFile {
-    private static final int FORMAT = 1;
+    private static final String EXAMPLE = "ports: [eth1, eth2]";
 
     private static final Section OWN_KEYS = new Section("top-level");
-    private static final Key<Integer> VERSION =
-            OWN_KEYS.key("version", Numbers.integer(FORMAT, FORMAT).describedAs("1"), "1", "The format's version.");
+
+    static {
+        FileTop.versionKey(OWN_KEYS);
+    }
+
     private static final Key<String> NAME = OWN_KEYS.key(
             "name",
             Type.scalar(
@@ -77,7 +79,13 @@ public final class SwitchFile {
      * @throws ConfigException if anything is wrong
      */
     public static Settings read(@Nullable Path file, List<String> ports, List<Assignment> changes, String hostName) {
-        Node.Mapping root = topLevel(file);
+        return read(file, ports, List.of(), changes, hostName);
+    }
+
+    /** The same, adding fault rules too, as {@code --fault} takes them. */
+    public static Settings read(
+            @Nullable Path file, List<String> ports, List<String> faults, List<Assignment> changes, String hostName) {
+        Node.Mapping root = withFaults(topLevel(file), faults);
         Node record = root.entries().get(RECORD.name());
         return read(
                 record == null ? root : root.with(RECORD.name(), RecordSection.expand(record)),
@@ -93,7 +101,7 @@ public final class SwitchFile {
      */
     public static SwitchConfig readRecorded(String text, List<Assignment> changes) {
         Node root = JsonTree.read(text, Place.of("the recorded configuration"));
-        return read(checked(root), List.of(), changes, "").config();
+        return read(FileTop.checked(root, EXAMPLE), List.of(), changes, "").config();
     }
 
     /** Reads a file for a switch that takes another's place, and so its seed and MAC address unless the file has them. */
@@ -103,9 +111,9 @@ public final class SwitchFile {
     }
 
     private static Settings read(Node.Mapping top, List<String> ports, List<Assignment> changes, String hostName) {
-        Node.Mapping root = withPorts(top, ports);
+        Node.Mapping root = withFaults(withPorts(top, ports), List.of());
         for (Assignment change : changes) {
-            root = withPorts((Node.Mapping) change.applyTo(root), List.of());
+            root = withFaults(withPorts((Node.Mapping) change.applyTo(root), List.of()), List.of());
         }
         Fields fields = KEYS.read(root);
         List<Fields> given = fields.get(PORTS, List.of());
@@ -142,28 +150,7 @@ public final class SwitchFile {
     }
 
     private static Node.Mapping topLevel(@Nullable Path file) {
-        return file == null ? Node.Mapping.empty(Place.of("switch")) : checked(YamlReader.read(file));
-    }
-
-    private static Node.Mapping checked(Node root) {
-        if (root instanceof Node.Mapping mapping) {
-            checkVersion(mapping);
-            return mapping;
-        }
-        if (root.isBlank()) {
-            return Node.Mapping.empty(root.place());
-        }
-        throw root.place()
-                .error("expected keys, each with a colon and a space after it, such as 'ports: [eth1, eth2]'");
-    }
-
-    /** Comes before all else, because a later version's keys would be unknown. */
-    private static void checkVersion(Node.Mapping root) {
-        Node version = root.entries().get(VERSION.name());
-        if (version != null && Numbers.integer(1, Integer.MAX_VALUE).read(version) > FORMAT) {
-            throw version.place()
-                    .error("the file is for a later Sluice; this one reads version " + FORMAT + ", so upgrade it");
-        }
+        return FileTop.read(file, "switch", EXAMPLE);
     }
 
     private static Node.Mapping withPorts(Node.Mapping root, List<String> more) {
@@ -177,6 +164,15 @@ public final class SwitchFile {
         }
         ports.replaceAll(LivePortSection::expand);
         return root.with(PORTS.name(), new Node.Sequence(listed.place(), ports));
+    }
+
+    private static Node.Mapping withFaults(Node.Mapping root, List<String> more) {
+        String key = SwitchSection.FAULTS.name();
+        Node listed = root.entries().getOrDefault(key, new Node.Scalar(root.place(), ""));
+        List<Node> rules = new ArrayList<>(listed.asList());
+        more.forEach(rule -> rules.add(new Node.Scalar(Place.of("--fault " + rule), rule.strip())));
+        rules.replaceAll(FaultSection::expand);
+        return rules.isEmpty() ? root : root.with(key, new Node.Sequence(listed.place(), rules));
     }
 
     private static String name(String text) {

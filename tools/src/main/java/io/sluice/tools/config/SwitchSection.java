@@ -1,6 +1,7 @@
 package io.sluice.tools.config;
 
 import io.sluice.codec.ethernet.MacAddress;
+import io.sluice.engine.config.FaultRule;
 import io.sluice.engine.config.Limits;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.QosConfig;
@@ -48,6 +49,8 @@ final class SwitchSection {
             KEYS.key("router", RouterSection.KEYS.type(), "none", "IPv4 and IPv6 routing.");
     private static final Key<List<Fields>> MIRRORS =
             KEYS.key("mirrors", MirrorSection.KEYS.type().list(), "none", "Up to 16 copies of traffic.");
+    static final Key<List<Fields>> FAULTS = KEYS.key(
+            "faults", FaultSection.TYPE.list(), "none", "Up to " + FaultRule.MAX_RULES + " [fault rules](faults.md).");
     private static final Key<Long> AGEING =
             KEYS.key("ageing aging", Values.TIMER, "`5min`", "How long a silent MAC address stays learned.");
     private static final Key<Fields> LIMITS =
@@ -56,7 +59,7 @@ final class SwitchSection {
             "seed",
             Numbers.whole(Long.MIN_VALUE, Long.MAX_VALUE).describedAs("a 64-bit number"),
             "derived",
-            "For ECMP, marking and table hashes.");
+            "For ECMP, marking, fault rules and table hashes.");
     private static final Key<Long> MAC =
             KEYS.key("mac", Values.MAC, "derived", "The source of pause frames, and the router's address.");
 
@@ -104,7 +107,9 @@ final class SwitchSection {
                 router.read(bridged, limits),
                 mirrors.read(),
                 null,
-                limits);
+                limits,
+                FaultSection.read(fields.get(FAULTS, List.of()), ports),
+                List.of());
         for (int i = 0; i < ports.size(); i++) {
             PortSection.checkHeadroom(config, i, filled.get(i));
             QosSection.checkThresholds(fields.inner(QOS), config, i);

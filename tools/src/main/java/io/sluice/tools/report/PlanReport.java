@@ -47,7 +47,8 @@ public final class PlanReport {
                         report.thresholds(),
                         report.interfaces(),
                         report.routes(),
-                        report.mirrors())
+                        report.mirrors(),
+                        report.faults())
                 .filter(Table::hasRows)
                 .map(Table::toString)
                 .collect(Collectors.joining("\n"));
@@ -200,6 +201,14 @@ public final class PlanReport {
                     Words.of(mirror.direction()),
                     Objects.requireNonNullElse(
                             mirror.toPort(), "file " + live.captures().get(i)));
+        }
+        return table;
+    }
+
+    private Table faults() {
+        Table table = new Table("fault", "rule");
+        for (int i = 0; i < config.faults().size(); i++) {
+            table.row(Integer.toString(i), config.faults().get(i).text());
         }
         return table;
     }

@@ -32,8 +32,13 @@ public record StatJson(
     /** One port. */
     public record Port(String name, String spec, Map<String, Long> counters) {}
 
-    /** The four tables. */
-    public record Tables(List<Address> addresses, List<Neighbour> neighbours, List<Route> routes, List<Qp> qps) {}
+    /** The tables. */
+    public record Tables(
+            List<Address> addresses,
+            List<Neighbour> neighbours,
+            List<Route> routes,
+            List<Qp> qps,
+            List<SwitchTables.Fault> faults) {}
 
     /** A learned MAC address. */
     public record Address(String mac, int vlan, String port, long ageMs) {}
@@ -100,7 +105,8 @@ public record StatJson(
                                 entry.destinationQp(),
                                 entry.rateBps(),
                                 entry.queuedBytes(),
-                                entry.cnps())));
+                                entry.cnps())),
+                tables.faults());
     }
 
     private static <T, R> List<R> each(List<T> entries, Function<T, R> view) {

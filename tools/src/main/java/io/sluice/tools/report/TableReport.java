@@ -8,7 +8,7 @@ import io.sluice.tools.text.Table;
 import java.util.List;
 import java.util.function.Function;
 
-/** A switch's address, neighbour, route and QP tables as text. Empty ones are left out. */
+/** A switch's address, neighbour, route, QP and fault tables as text. Empty ones are left out. */
 public final class TableReport {
     private static final int USUAL_ROWS = 20;
 
@@ -56,7 +56,19 @@ public final class TableReport {
                         Quantity.RATE.rounded(qp.rateBps()),
                         Quantity.SIZE.rounded(qp.queuedBytes()),
                         Table.count(qp.cnps())));
-        return report.text.toString();
+        return report.text + faults(tables.faults());
+    }
+
+    /** Every rule, since the user wrote each. */
+    public static String faults(List<SwitchTables.Fault> faults) {
+        Table table = new Table("fault", "rule", "matches", "hits", "overflows");
+        faults.forEach(fault -> table.row(
+                Integer.toString(fault.number()),
+                fault.rule(),
+                Table.count(fault.matches()),
+                Table.count(fault.hits()),
+                Table.count(fault.overflows())));
+        return table.hasRows() ? "\n" + table : "";
     }
 
     private <T> void add(Table table, List<T> entries, Function<T, List<String>> row) {

@@ -38,7 +38,7 @@ final class DecisionText {
             case "cnp" -> String.format(Locale.ROOT, "for QP 0x%06x", value);
             case "rate" -> value + " bit/s";
             case "storm" -> value == 0 ? "ends" : "begins";
-            default -> "value " + value;
+            default -> (decision.kind().startsWith("fault_") ? "rule " : "value ") + value;
         };
     }
 }

@@ -263,7 +263,9 @@ class SwitchFileTest {
                         new MirrorConfig(List.of("host"), MirrorConfig.Direction.RX, "eth4"),
                         new MirrorConfig(List.of("host", "udp7001", "eth3"), MirrorConfig.Direction.BOTH, null)),
                 dcqcn,
-                new Limits(10, 11, 12, 100_000, 1_000_000));
+                new Limits(10, 11, 12, 100_000, 1_000_000),
+                List.of(),
+                List.of());
     }
 
     private SwitchConfig yaml(String text) throws IOException {

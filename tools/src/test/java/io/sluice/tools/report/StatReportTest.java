@@ -24,7 +24,8 @@ class StatReportTest {
             List.of(new SwitchTables.Route(
                     IpPrefix.parse("0.0.0.0/0"), List.of(IpAddress.parse("10.0.0.2")), List.of("vlan10"))),
             List.of(new SwitchTables.Qp(
-                    "a", IpAddress.parse("10.0.0.3"), IpAddress.parse("10.0.0.2"), -1, 17, 5_000_000, 1098, 4)));
+                    "a", IpAddress.parse("10.0.0.3"), IpAddress.parse("10.0.0.2"), -1, 17, 5_000_000, 1098, 4)),
+            List.of(new SwitchTables.Fault(0, "drop,nth=2", 5, 1, 0)));
 
     @Test
     void showsCountersThatAreNotZeroAndRates() {
@@ -50,7 +51,7 @@ class StatReportTest {
     @Test
     void cutsLongTablesUnlessAskedForAll() {
         SwitchTables many = new SwitchTables(
-                Collections.nCopies(25, TABLES.addresses().getFirst()), List.of(), List.of(), List.of());
+                Collections.nCopies(25, TABLES.addresses().getFirst()), List.of(), List.of(), List.of(), List.of());
         assertThat(TableReport.of(many, false)).hasLineCount(23).endsWith("... and 5 more, which --all shows\n");
         assertThat(TableReport.of(many, true)).hasLineCount(27);
         assertThat(TableReport.of(TABLES, false).replaceAll(" +", " "))
@@ -58,7 +59,8 @@ class StatReportTest {
                         "02:00:00:00:00:01 10 a 3s",
                         "10.0.0.2 - vlan10 incomplete",
                         "0.0.0.0/0 10.0.0.2 vlan10",
-                        "a 10.0.0.3 unpaired 10.0.0.2 0x000011 5Mbps 1.1KB 4");
+                        "a 10.0.0.3 unpaired 10.0.0.2 0x000011 5Mbps 1.1KB 4",
+                        "0 drop,nth=2 5 1 0");
     }
 
     @Test
@@ -73,7 +75,8 @@ class StatReportTest {
                   "neighbours": [{"address": "10.0.0.2", "mac": null, "interface_name": "vlan10", "state": "incomplete"}],
                   "routes": [{"prefix": "0.0.0.0/0", "via": ["10.0.0.2"], "interface_names": ["vlan10"]}],
                   "qps": [{"port": "a", "source": "10.0.0.3", "source_qp": null, "destination": "10.0.0.2",
-                    "destination_qp": 17, "rate_bps": 5000000, "queued_bytes": 1098, "cnps": 4}]}}
+                    "destination_qp": 17, "rate_bps": 5000000, "queued_bytes": 1098, "cnps": 4}],
+                  "faults": [{"number": 0, "rule": "drop,nth=2", "matches": 5, "hits": 1, "overflows": 0}]}}
                 """);
     }
 

@@ -2,6 +2,7 @@ package io.sluice.engine.config;
 
 import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.time.Picos;
+import io.sluice.engine.offload.Stage;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param reactionPs the longest that either end of a link takes to act on a pause; headroom and thresholds cover it
  * @param ageingPs how long a silent address stays learned
  * @param dcqcn for the shims; null for the paper's values, scaled to the slowest port
+ * @param stages the offloads that see arriving frames, in order; one that keeps state must not be given to two switches
  */
 @RecordBuilder
 public record SwitchConfig(
@@ -28,7 +30,9 @@ public record SwitchConfig(
         RouterConfig router,
         List<MirrorConfig> mirrors,
         @Nullable DcqcnParameters dcqcn,
-        Limits limits)
+        Limits limits,
+        List<FaultRule> faults,
+        List<Stage> stages)
         implements SwitchConfigBuilder.With {
 
     public static final int MAX_PORTS = 512;
@@ -39,6 +43,8 @@ public record SwitchConfig(
     public SwitchConfig {
         ports = List.copyOf(ports);
         mirrors = List.copyOf(mirrors);
+        faults = List.copyOf(faults);
+        stages = List.copyOf(stages);
     }
 
     /** A live learning switch with the RoCE profile. */
@@ -55,7 +61,9 @@ public record SwitchConfig(
                 RouterConfig.NONE,
                 List.of(),
                 null,
-                Limits.DEFAULT);
+                Limits.DEFAULT,
+                List.of(),
+                List.of());
     }
 
     /** The number of the port with this name, or -1. */

@@ -79,6 +79,7 @@ public final class Stages {
 
         @Override
         public void answer(DirectBuffer bytes, int offset, int length) {
+            bytes.boundsCheck(offset, length);
             Frame answer = chassis.make(port, length);
             if (answer != null) {
                 answer.buffer().putBytes(answer.offset(), bytes, offset, length);
@@ -109,12 +110,22 @@ public final class Stages {
         view.frame = frame;
         boolean passed = true;
         for (int i = 0; passed && i < stages.length; i++) {
-            passed = stages[i].onPacket(view);
+            passed = call(stages[i], frame);
         }
         view.frame = null;
         if (!passed) {
             chassis.drop(nowPs, port, frame, DropReason.OFFLOAD);
         }
         return passed;
+    }
+
+    private boolean call(Stage stage, Frame frame) {
+        try {
+            return stage.onPacket(view);
+        } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+            view.frame = null;
+            chassis.drop(view.nowPs, view.port, frame, DropReason.OFFLOAD);
+            throw new StageFailure(stage, e);
+        }
     }
 }

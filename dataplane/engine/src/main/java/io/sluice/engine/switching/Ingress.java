@@ -8,12 +8,14 @@ import io.sluice.engine.DropReason;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.fault.Faults;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.Integrity;
 import io.sluice.engine.frame.IntegrityCheck;
 import io.sluice.engine.frame.Tags;
 import io.sluice.engine.node.Chassis;
+import io.sluice.engine.offload.Stages;
 import io.sluice.engine.port.Doorway;
 import io.sluice.engine.routing.Router;
 import io.sluice.engine.routing.RouterInterface;
@@ -28,12 +30,24 @@ final class Ingress {
     private final IntegrityCheck integrity = new IntegrityCheck();
     private final Doorway doorway;
 
-    Ingress(SwitchConfig config, Chassis chassis, Bridge bridge, Router router) {
+    private final @Nullable Stages stages;
+    final @Nullable Faults faults;
+
+    Ingress(SwitchConfig config, Chassis chassis, Port[] ports, Admission admission, Bridge bridge, Router router) {
         mac = config.mac();
         this.chassis = chassis;
         this.bridge = bridge;
         this.router = router;
         doorway = new Doorway(mac, chassis);
+        stages = config.stages().isEmpty()
+                ? null
+                : new Stages(
+                        config.stages(),
+                        chassis,
+                        (nowPs, port, _, frame) -> answer(nowPs, admission, ports[port], frame));
+        faults = config.faults().isEmpty()
+                ? null
+                : new Faults(config, chassis, new FaultHost(config, chassis, ports, this, admission));
     }
 
     void inspect(Frame frame) {
@@ -51,14 +65,26 @@ final class Ingress {
         } else {
             countTransport(port.counters, frame);
             classify(nowPs, port, frame);
+            if (stages != null && !passes(nowPs, stages, port, frame)) {
+                return;
+            }
             if (port.shim == null || !port.shim.fromHost(nowPs, frame)) {
                 forward(nowPs, port, frame);
             }
         }
     }
 
-    /** Finds the frame's way, once it is past the shim. */
+    /** Takes a frame that is past the shim. */
     void forward(long nowPs, Port port, Frame frame) {
+        if (faults == null) {
+            steer(nowPs, port, frame);
+        } else {
+            faults.receive(nowPs, frame);
+        }
+    }
+
+    /** Finds the frame's way. */
+    void steer(long nowPs, Port port, Frame frame) {
         long destination = Fields.destinationMac(frame);
         int tag = Tags.vlan(frame);
         int vlan = tag == 0 ? port.nativeVlan : tag;
@@ -77,6 +103,30 @@ final class Ingress {
             if (at == null || !router.receive(nowPs, at, frame, destination == mac)) {
                 bridge.forward(nowPs, frame, vlan, port);
             }
+        }
+    }
+
+    /** A stage may have made anything of the frame, so it is checked and classified again. */
+    private boolean passes(long nowPs, Stages all, Port port, Frame frame) {
+        if (!all.pass(nowPs, port.index, false, frame)) {
+            return false;
+        }
+        DropReason fault = check(port, frame);
+        if (fault != null) {
+            chassis.drop(nowPs, port.index, frame, fault);
+            return false;
+        }
+        integrity.judge(frame);
+        frame.priority(port.classifier.priority(frame));
+        return true;
+    }
+
+    private void answer(long nowPs, Admission admission, Port port, Frame frame) {
+        DropReason fault = Doorway.checkLength(frame, port.mtu);
+        if (fault == null) {
+            admission.send(nowPs, frame, port, Admission.KEEP_TAG);
+        } else {
+            chassis.drop(nowPs, port.index, frame, fault);
         }
     }
 

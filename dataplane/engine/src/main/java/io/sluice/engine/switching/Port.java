@@ -108,9 +108,9 @@ final class Port {
         }
     }
 
-    void report(long nowPs, int waitingForNeighbours) {
+    void report(long nowPs, int heldElsewhere) {
         int inShim = shim == null ? 0 : shim.heldFrames();
-        counters.set(PortCounter.QUEUED_PACKETS, transmitter.report(nowPs) + inShim + waitingForNeighbours);
+        counters.set(PortCounter.QUEUED_PACKETS, transmitter.report(nowPs) + inShim + heldElsewhere);
         counters.set(PortCounter.SHIM_QUEUED_BYTES, shim == null ? 0 : shim.heldBytes());
         counters.set(PortCounter.LINK_UP, isUp() ? 1 : 0);
     }

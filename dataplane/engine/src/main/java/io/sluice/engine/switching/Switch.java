@@ -9,10 +9,13 @@ import io.sluice.engine.Links;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.fault.Faults;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.FramePool;
+import io.sluice.engine.frame.Headers;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.port.PortContext;
+import io.sluice.engine.port.Transmitter;
 import io.sluice.engine.routing.Router;
 import io.sluice.engine.timer.Timers;
 import java.util.ArrayList;
@@ -20,9 +23,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A lossless Ethernet switch and router. A frame passes {@link Ingress} (checks, class, shim), {@link Bridge} or the
+ * A lossless Ethernet switch and router. A frame passes {@link Ingress} (checks, class, stages, shim, faults), {@link Bridge} or the
  * {@link Router}, {@link Admission} to the shared buffer, and its port's {@link Transmitter}.
  *
  * <p>It trusts its configuration, which must already have been checked.
@@ -37,6 +41,7 @@ public final class Switch implements Engine {
     private final Ingress ingress;
     private final Bridge bridge;
     private final Router router;
+    private final @Nullable Faults faults;
     private long lastInputPs;
 
     public Switch(SwitchConfig config, FramePool pool, Links links, Decisions decisions, long startPs) {
@@ -49,7 +54,8 @@ public final class Switch implements Engine {
         admission = new Admission(config, chassis, buffer, ports);
         bridge = new Bridge(config, chassis, ports, admission);
         router = new Router(config, chassis, new RouterPorts(ports, bridge, admission));
-        ingress = new Ingress(config, chassis, bridge, router);
+        ingress = new Ingress(config, chassis, ports, admission, bridge, router);
+        faults = ingress.faults;
         Mirror.attachAll(config, chassis, links, ports, admission);
         lastInputPs = startPs;
     }
@@ -100,6 +106,7 @@ public final class Switch implements Engine {
             if (!up) {
                 ports[port].counters.add(PortCounter.LINK_DOWN_EVENTS_PHY, 1);
                 bridge.forget(ports[port]);
+                dropHeld(nowPs, port, DropReason.LINK_DOWN);
             }
         }
         timers.run(nowPs);
@@ -121,13 +128,14 @@ public final class Switch implements Engine {
         onTick(nowPs);
         for (Port port : ports) {
             port.stop(nowPs);
+            dropHeld(nowPs, port.index, DropReason.STOPPED);
         }
         router.stop(nowPs);
     }
 
     /** A port's counters as of the last input. It is the live set, so read it before the next. */
     public PortCounters counters(int port) {
-        ports[port].report(lastInputPs, router.waitingFrames(port));
+        ports[port].report(lastInputPs, router.waitingFrames(port) + (faults == null ? 0 : faults.heldFrames(port)));
         return ports[port].counters;
     }
 
@@ -140,7 +148,23 @@ public final class Switch implements Engine {
             }
         }
         return new SwitchTables(
-                bridge.describe(lastInputPs), router.describeNeighbours(lastInputPs), router.describeRoutes(), qps);
+                bridge.describe(lastInputPs),
+                router.describeNeighbours(lastInputPs),
+                router.describeRoutes(),
+                qps,
+                faultCounts());
+    }
+
+    /** What each fault rule has done. This allocates. */
+    public List<SwitchTables.Fault> faultCounts() {
+        return faults == null ? List.of() : faults.describe();
+    }
+
+    /** Has the fault rules count from zero again. It changes no decision. */
+    public void clearFaultCounts() {
+        if (faults != null) {
+            faults.clearCounts();
+        }
     }
 
     /**
@@ -179,9 +203,18 @@ public final class Switch implements Engine {
         for (Port port : ports) {
             port.transfer(snapshot);
         }
+        if (faults != null) {
+            faults.transfer(snapshot);
+        }
     }
 
     private void forward(long nowPs, Frame frame) {
         ingress.forward(nowPs, ports[frame.ingressPort()], frame);
+    }
+
+    private void dropHeld(long nowPs, int port, DropReason reason) {
+        if (faults != null) {
+            faults.dropFrom(nowPs, port, reason);
+        }
     }
 }

@@ -9,7 +9,8 @@ import java.util.List;
  *
  * @param qps the QPs that shims send for
  */
-public record SwitchTables(List<Address> addresses, List<Neighbour> neighbours, List<Route> routes, List<Qp> qps) {
+public record SwitchTables(
+        List<Address> addresses, List<Neighbour> neighbours, List<Route> routes, List<Qp> qps, List<Fault> faults) {
     /** A learned MAC address. */
     public record Address(int vlan, long mac, String port, long agePs) {}
 
@@ -29,4 +30,11 @@ public record SwitchTables(List<Address> addresses, List<Neighbour> neighbours, 
             long rateBps,
             long queuedBytes,
             long cnps) {}
+
+    /**
+     * A fault rule's counts.
+     *
+     * @param overflows frames that it let pass because it could hold no more, or follow no more flows
+     */
+    public record Fault(int number, String rule, long matches, long hits, long overflows) {}
 }

@@ -43,17 +43,23 @@ final class Trimmer {
 
     /** Takes the frame, and returns what is left of it, in its new priority. */
     Frame trim(long nowPs, Frame frame, Port port) {
+        Frame rest = cut(frame, port.lastHop);
+        port.counters.add(PortCounter.TX_TRIMMED, 1);
+        chassis.decide(nowPs, Decision.TRIM, port.index, rest, rest.wireLength());
+        return rest;
+    }
+
+    /** The same, without counting it. */
+    Frame cut(Frame frame, boolean lastHop) {
         FrameLayout layout = frame.layout();
         int end = Math.min(layout.end(), layout.transportOffset() + config.keepBytes());
-        int dscp = port.lastHop ? config.lastHopDscp() : config.trimmedDscp();
+        int dscp = lastHop ? config.lastHopDscp() : config.trimmedDscp();
         Fields.setTrafficClass(frame, TrafficClass.of(dscp, TrafficClass.ecn(Fields.trafficClass(frame))));
         setPacketLength(frame, end - layout.networkOffset());
         frame.priority(qos.dscpToPriority().get(dscp));
         if (Tags.isTagged(frame)) {
             Tags.setPcp(frame, frame.priority());
         }
-        port.counters.add(PortCounter.TX_TRIMMED, 1);
-        chassis.decide(nowPs, Decision.TRIM, port.index, frame, end);
         return chassis.shrink(frame, end);
     }
 

@@ -11,12 +11,14 @@ import io.sluice.engine.Signal;
 import io.sluice.engine.config.BufferConfig;
 import io.sluice.engine.config.Depth;
 import io.sluice.engine.config.EcnConfig;
+import io.sluice.engine.config.FaultRule;
 import io.sluice.engine.config.Limits;
 import io.sluice.engine.config.MirrorConfig;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.QosConfig;
 import io.sluice.engine.config.Remark;
 import io.sluice.engine.config.RouterConfig;
+import io.sluice.engine.config.Span;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.config.WatchdogConfig;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ import java.util.stream.Stream;
 
 /** A random configuration and a random stream of inputs for it, from one seed. */
 final class RandomRun {
-    final SwitchConfig config;
+    SwitchConfig config;
     final List<Input> inputs = new ArrayList<>();
 
     private final SplittableRandom random;
@@ -39,6 +41,28 @@ final class RandomRun {
 
     /** Frames, or else some other input. */
     record Input(long atPs, int port, List<Packet> packets, Consumer<Engine> other) {}
+
+    /** The same run, through a switch with fault rules. */
+    RandomRun withFaults() {
+        config = config.withFaults(
+                Stream.generate(this::randomFault).limit(random.nextInt(1, 7)).toList());
+        return this;
+    }
+
+    private FaultRule randomFault() {
+        var rule = FaultRule.of(pick(FaultRule.Action.values()))
+                .withPorts(random.nextBoolean() ? List.of() : List.of("p1", "p2"))
+                .withFilter(
+                        pick("", "", "udp", "ip.dsfield.ecn != 3", "infiniband.bth.psn & 1", "uet or frame[100] != 1"))
+                .withDelayPs(pick(1L, 30L, 20_000L) * Picos.MICROSECOND)
+                .withDistance(random.nextInt(1, 4));
+        return switch (random.nextInt(5)) {
+            case 0 -> rule.withFlow(new Span(1, 9)).withPsn(new Span(1, 4)).withTransmission(Span.of(1));
+            case 1 -> rule.withResponses(true).withTransmission(new Span(2, Span.OPEN));
+            case 2 -> rule.withEvery(7).withNth(new Span(20, 900));
+            default -> rule.withProbability(random.nextDouble(0.3));
+        };
+    }
 
     RandomRun(long seed, boolean garbage) {
         random = new SplittableRandom(seed);

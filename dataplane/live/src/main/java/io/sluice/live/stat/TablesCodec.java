@@ -5,15 +5,19 @@ import io.sluice.codec.ip.IpPrefix;
 import io.sluice.engine.switching.SwitchTables;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * {@link SwitchTables} on the control socket: four lists, each a 32-bit count and then its entries' fields in order,
- * as {@link DataOutput} writes them. Addresses are text.
+ * as {@link DataOutput} writes them. Addresses are text. A fifth list follows only if there are fault rules.
  */
 final class TablesCodec {
+    private static final int PIECE_CHARS = 16_384;
+
     private TablesCodec() {}
 
     private interface Writer<T> {
@@ -52,6 +56,15 @@ final class TablesCodec {
             out.writeLong(qp.queuedBytes());
             out.writeLong(qp.cnps());
         });
+        if (!tables.faults().isEmpty()) {
+            writeList(out, tables.faults(), fault -> {
+                out.writeInt(fault.number());
+                writeList(out, pieces(fault.rule()), out::writeUTF);
+                out.writeLong(fault.matches());
+                out.writeLong(fault.hits());
+                out.writeLong(fault.overflows());
+            });
+        }
     }
 
     static SwitchTables read(DataInput in) throws IOException {
@@ -73,7 +86,30 @@ final class TablesCodec {
                                 in.readInt(),
                                 in.readLong(),
                                 in.readLong(),
-                                in.readLong())));
+                                in.readLong())),
+                readFaults(in));
+    }
+
+    private static List<SwitchTables.Fault> readFaults(DataInput in) throws IOException {
+        try {
+            return readList(
+                    in,
+                    () -> new SwitchTables.Fault(
+                            in.readInt(),
+                            String.join("", readList(in, in::readUTF)),
+                            in.readLong(),
+                            in.readLong(),
+                            in.readLong()));
+        } catch (EOFException _) {
+            return List.of();
+        }
+    }
+
+    /** A rule may be longer than {@link DataOutput#writeUTF} takes. */
+    private static List<String> pieces(String text) {
+        return IntStream.iterate(0, at -> at < text.length(), at -> at + PIECE_CHARS)
+                .mapToObj(at -> text.substring(at, Math.min(text.length(), at + PIECE_CHARS)))
+                .toList();
     }
 
     private static <T> void writeList(DataOutput out, List<T> entries, Writer<T> writer) throws IOException {

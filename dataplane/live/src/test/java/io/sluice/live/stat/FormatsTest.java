@@ -77,7 +77,8 @@ class FormatsTest {
                 List.of(new SwitchTables.Address(1, 2, "a", 3)),
                 List.of(new SwitchTables.Neighbour(ip, 4, "b", "c")),
                 List.of(new SwitchTables.Route(IpPrefix.parse("::/0"), List.of(ip), List.of("d"))),
-                List.of(new SwitchTables.Qp("e", ip, IpAddress.parse("::2"), -1, 5, 6, 7, 8)));
+                List.of(new SwitchTables.Qp("e", ip, IpAddress.parse("::2"), -1, 5, 6, 7, 8)),
+                List.of());
         byte[] golden = HEX.parseHex(("00000001 00000001 0000000000000002 000161 0000000000000003"
                         + "00000001 00033a3a31 0000000000000004 000162 000163"
                         + "00000001 00043a3a2f30 00000001 00033a3a31 00000001 000164"
