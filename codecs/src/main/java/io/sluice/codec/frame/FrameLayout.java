@@ -12,6 +12,8 @@ import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
 import io.sluice.codec.ip.Tcp;
 import io.sluice.codec.ip.Udp;
+import io.sluice.codec.path.Csig;
+import io.sluice.codec.path.HopTrace;
 import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Grh;
 import io.sluice.codec.roce.Icrc;
@@ -44,6 +46,11 @@ public final class FrameLayout {
     private byte network;
     private byte transport;
     private byte tagCount;
+
+    /** The 32-bit words that a CSIG tag takes, and that it and a hop trace take together. */
+    private byte csigWords;
+
+    private byte pathWords;
     private byte ipProtocol;
     private char etherType;
     private int transportOffset = ABSENT;
@@ -58,6 +65,8 @@ public final class FrameLayout {
         network = 0;
         transport = 0;
         tagCount = 0;
+        csigWords = 0;
+        pathWords = 0;
         ipProtocol = 0;
         etherType = 0;
         transportOffset = ABSENT;
@@ -72,6 +81,8 @@ public final class FrameLayout {
         network = other.network;
         transport = other.transport;
         tagCount = other.tagCount;
+        csigWords = other.csigWords;
+        pathWords = other.pathWords;
         ipProtocol = other.ipProtocol;
         etherType = other.etherType;
         transportOffset = other.transportOffset;
@@ -123,7 +134,7 @@ public final class FrameLayout {
         return tagCount;
     }
 
-    /** The EtherType after the tags. */
+    /** The EtherType after the tags; behind a hop trace, that of the IP packet. */
     public int etherType() {
         return etherType;
     }
@@ -133,9 +144,24 @@ public final class FrameLayout {
         return ipProtocol & 0xFF;
     }
 
-    /** The byte after the EtherType. */
-    public int networkOffset() {
+    /** The byte after the VLAN tags and the EtherType or TPID that follows them. An MTU counts from here. */
+    public int tagsEnd() {
         return Ethernet.LENGTH + tagCount * VlanTag.LENGTH;
+    }
+
+    /** The length of its {@link Csig} tag, or 0. */
+    public int csigLength() {
+        return csigWords * Integer.BYTES;
+    }
+
+    /** Whether it has a {@link Csig} tag or a {@link HopTrace}. */
+    public boolean hasPathHeaders() {
+        return pathWords != 0;
+    }
+
+    /** The byte after the EtherType, or after the hop trace if there is one. */
+    public int networkOffset() {
+        return Ethernet.LENGTH + (tagCount + pathWords) * Integer.BYTES;
     }
 
     /** The byte after the IP header with its options or extension headers, or after the GRH; otherwise {@link #ABSENT}. */
@@ -190,8 +216,44 @@ public final class FrameLayout {
                 int length = pfc ? MacControl.PFC_LENGTH : MacControl.PAUSE_LENGTH;
                 yield accept(Network.MAC_CONTROL, at + length, stored, FrameFault.TRUNCATED_MAC_CONTROL);
             }
+            case Csig.COMPACT_TPID -> parseCsig(buffer, base, at + Csig.COMPACT_LENGTH, stored);
+            case Csig.WIDE_TPID -> parseCsig(buffer, base, at + Csig.WIDE_LENGTH, stored);
+            case HopTrace.ETHER_TYPE -> parseTrace(buffer, base, at, stored);
             default -> FrameFault.NONE;
         };
+    }
+
+    /** The TPIDs are not assigned, so they count as CSIG only before a packet that could carry it. */
+    private FrameFault parseCsig(DirectBuffer buffer, int base, int next, int stored) {
+        int type = stored < next ? 0 : u16(buffer, base + next - Short.BYTES);
+        if (!mayFollowCsig(type)) {
+            return FrameFault.NONE;
+        }
+        csigWords = (byte) ((next - tagsEnd()) / Integer.BYTES);
+        return parseInner(buffer, base, next, stored, type);
+    }
+
+    private FrameFault parseTrace(DirectBuffer buffer, int base, int at, int stored) {
+        int length = stored < at + HopTrace.LENGTH ? 0 : HopTrace.lengthAt(buffer, base + at);
+        if (length == 0 || stored < at + length) {
+            return FrameFault.NONE;
+        }
+        boolean ipv4 = buffer.getByte(base + at + HopTrace.NEXT_PROTOCOL_OFFSET) == HopTrace.NEXT_IPV4;
+        return parseInner(buffer, base, at + length, stored, ipv4 ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6);
+    }
+
+    private FrameFault parseInner(DirectBuffer buffer, int base, int at, int stored, int type) {
+        pathWords = (byte) ((at - tagsEnd()) / Integer.BYTES);
+        etherType = (char) type;
+        return type == Ethernet.TYPE_IPV4 ? parseIpv4(buffer, base, at, stored) : parseOther(buffer, base, at, stored);
+    }
+
+    /** Whether this is the EtherType of a packet that a CSIG tag can stand before. */
+    public static boolean mayFollowCsig(int etherType) {
+        return etherType == Ethernet.TYPE_IPV4
+                || etherType == Ethernet.TYPE_IPV6
+                || etherType == Ethernet.TYPE_ROCE_V1
+                || etherType == HopTrace.ETHER_TYPE;
     }
 
     private FrameFault parseIpv4(DirectBuffer buffer, int base, int at, int stored) {

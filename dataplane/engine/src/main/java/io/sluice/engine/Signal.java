@@ -1,5 +1,8 @@
 package io.sluice.engine;
 
+import java.util.HexFormat;
+import java.util.List;
+
 /**
  * A link-level message that is not a frame, packed in a {@code long}. Drivers carry all 64 bits unchanged.
  *
@@ -26,6 +29,45 @@ public final class Signal {
      */
     public static final int DRAINING = 4;
 
+    /** Link-level retry: the next data frame has the sequence number in the count, and the length in the capacity. */
+    public static final int LLR_FRAME = 5;
+
+    /** The next data frame has no sequence number, and will not be sent again. */
+    public static final int LLR_UNPROTECTED = 6;
+
+    /** Every frame up to the count has arrived. */
+    public static final int LLR_ACK = 7;
+
+    /** The same, and the frame after it has not. */
+    public static final int LLR_NACK = 8;
+
+    /** The next numbered frame will have the count. The capacity tells this start from earlier ones. */
+    public static final int LLR_INIT = 9;
+
+    /** The answer to {@link #LLR_INIT}, with the same numbers. */
+    public static final int LLR_INIT_ECHO = 10;
+
+    /** From the driver: a frame arrived with a wrong FCS, and was thrown away. */
+    public static final int BAD_FCS = 11;
+
+    /** From a port whose credits are not counted in the default way: a digest of how they are. */
+    public static final int CREDIT_TERMS = 12;
+
+    private static final List<String> NAMES = List.of(
+            "unknown",
+            "credit_limit",
+            "credits_spent",
+            "hold_pauses",
+            "draining",
+            "llr_frame",
+            "llr_unprotected",
+            "llr_ack",
+            "llr_nack",
+            "llr_init",
+            "llr_init_echo",
+            "bad_fcs",
+            "credit_terms");
+
     private Signal() {}
 
     public static long of(int kind, int channel, int capacity, int count) {
@@ -50,6 +92,31 @@ public final class Signal {
 
     /** Whether the signal must keep its place among the data frames. All others should pass data that waits. */
     public static boolean followsData(long signal) {
-        return kind(signal) == CREDITS_SPENT;
+        return kind(signal) == CREDITS_SPENT || kind(signal) == LLR_INIT || isPreamble(signal);
+    }
+
+    /** Whether it belongs to the data frame that is sent next. A driver that loses that frame must lose this too. */
+    public static boolean isPreamble(long signal) {
+        return kind(signal) == LLR_FRAME || kind(signal) == LLR_UNPROTECTED;
+    }
+
+    /** The name of its kind. */
+    public static String name(long signal) {
+        return NAMES.get(kind(signal) < NAMES.size() ? kind(signal) : 0);
+    }
+
+    /** Its name and numbers, such as {@code llr_ack sequence=17}. */
+    public static String describe(long signal) {
+        return name(signal)
+                + switch (kind(signal)) {
+                    case CREDIT_LIMIT ->
+                        " vc=" + channel(signal) + " limit=" + count(signal) + " capacity=" + capacity(signal);
+                    case CREDITS_SPENT -> " vc=" + channel(signal) + " spent=" + count(signal);
+                    case HOLD_PAUSES, DRAINING -> " priorities=0x" + Integer.toHexString(count(signal));
+                    case LLR_FRAME, LLR_ACK, LLR_NACK -> " sequence=" + count(signal);
+                    case LLR_INIT, LLR_INIT_ECHO -> " sequence=" + count(signal) + " data=" + capacity(signal);
+                    case LLR_UNPROTECTED, BAD_FCS -> "";
+                    default -> " 0x" + HexFormat.of().toHexDigits(signal);
+                };
     }
 }

@@ -95,7 +95,10 @@ final class PortSection {
                 fields.get(DEFAULT_PRIORITY, base.defaultPriority()),
                 fields.get(REMARK, base.remarks()),
                 fields.get(SHIM, base.shim()),
-                fields.get(LAST_HOP, base.lastHop()));
+                fields.get(LAST_HOP, base.lastHop()),
+                base.telemetry(),
+                base.telemetryHops(),
+                base.csig());
         if (port.shim() && port.flowControl() == PortConfig.FlowControl.CREDITS) {
             throw fields.place(SHIM)
                     .error("port " + name + " has credits, which join two Sluice nodes, and a shim, which serves a"

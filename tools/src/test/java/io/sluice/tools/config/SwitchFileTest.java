@@ -203,7 +203,10 @@ class SwitchFileTest {
                         2,
                         List.of(new Remark(Remark.Match.UET, 1, true, 5)),
                         false,
-                        true),
+                        true,
+                        false,
+                        5,
+                        null),
                 PortConfig.named("eth3").withMtu(4200).withFlowControl(PortConfig.FlowControl.PAUSE),
                 PortConfig.named("eth4").withRateBps(100_000_000_000L).withMtu(4200));
         QosConfig qos = QosConfig.PLAIN

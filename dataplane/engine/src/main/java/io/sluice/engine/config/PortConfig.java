@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param remarks the first that matches is applied, before the priority is chosen
  * @param shim whether to act as the missing half of the host's NIC
  * @param lastHop whether it leads to a host, so that frames trimmed here get the last-hop DSCP
+ * @param telemetry whether a switch writes its hop record on packets that ask for one
+ * @param telemetryHops the records for which a NIC leaves room when it asks
+ * @param csig null for a switch's port without congestion signalling; a NIC then goes by the defaults
  */
 @RecordBuilder
 public record PortConfig(
@@ -35,13 +38,19 @@ public record PortConfig(
         int defaultPriority,
         List<Remark> remarks,
         boolean shim,
-        boolean lastHop)
+        boolean lastHop,
+        boolean telemetry,
+        int telemetryHops,
+        @Nullable CsigConfig csig)
         implements PortConfigBuilder.With {
 
     /** What a port with no rate counts as, for pause quanta and thresholds. */
     public static final long UNSHAPED_RATE_BPS = 10_000_000_000L;
 
     public static final int DEFAULT_MTU = 9_500;
+
+    /** The switches on the longest path of a fat tree with three tiers. */
+    private static final int DEFAULT_HOPS = 5;
 
     /** An Ethernet header and two tags. */
     private static final int MOST_HEADER_BYTES = 22;
@@ -72,7 +81,22 @@ public record PortConfig(
     /** An unshaped port with PFC that carries every VLAN. */
     public static PortConfig named(String name) {
         return new PortConfig(
-                name, 0, DEFAULT_MTU, 0, FlowControl.PFC, null, 0, null, Trust.DSCP, 0, List.of(), false, false);
+                name,
+                0,
+                DEFAULT_MTU,
+                0,
+                FlowControl.PFC,
+                null,
+                0,
+                null,
+                Trust.DSCP,
+                0,
+                List.of(),
+                false,
+                false,
+                false,
+                DEFAULT_HOPS,
+                null);
     }
 
     public long nominalRateBps() {

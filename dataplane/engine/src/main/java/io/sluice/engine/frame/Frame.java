@@ -3,6 +3,7 @@ package io.sluice.engine.frame;
 import io.sluice.codec.ethernet.VlanTag;
 import io.sluice.codec.frame.FrameLayout;
 import java.util.Objects;
+import org.agrona.UnsafeApi;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -125,6 +126,38 @@ public final class Frame {
             parsed = true;
         }
         return this;
+    }
+
+    /** Parses it again after a change that leaves its ICRC as it was. */
+    public Frame reparse() {
+        parsed = false;
+        return parse();
+    }
+
+    /** The bytes by which it could grow at the front. */
+    public int headroom() {
+        return offset - slotOffset;
+    }
+
+    /** Gives up its first bytes as headroom, before anything is written. */
+    public void reserve(int bytes) {
+        offset += bytes;
+        length -= bytes;
+        wireLength -= bytes;
+    }
+
+    /**
+     * Opens a gap behind its VLAN tags, within its headroom, or closes one. It must then be {@linkplain #reparse parsed
+     * again}.
+     *
+     * @return where the gap starts in the buffer
+     */
+    public int resizeAfterTags(int bytes) {
+        int front = layout().tagsEnd() - Short.BYTES;
+        assert bytes <= headroom();
+        UnsafeApi.copyMemory(address(), address() - bytes, front);
+        reserve(-bytes);
+        return offset + front;
     }
 
     /** Its headers have been rewritten, so it must be parsed and judged again. */

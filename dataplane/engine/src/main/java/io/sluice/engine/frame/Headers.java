@@ -1,8 +1,12 @@
 package io.sluice.engine.frame;
 
+import static java.nio.ByteOrder.BIG_ENDIAN;
+
 import io.sluice.codec.frame.FrameLayout;
+import io.sluice.codec.frame.Network;
 import io.sluice.codec.ip.Tcp;
 import io.sluice.codec.ip.Udp;
+import io.sluice.codec.path.Csig;
 import io.sluice.codec.roce.Opcode;
 import io.sluice.codec.roce.cm.Mad;
 
@@ -28,11 +32,22 @@ public final class Headers {
             case ICMP -> frame.length();
             case UDP -> layout.transportOffset() + Udp.LENGTH;
             case TCP -> layout.transportOffset() + Tcp.LENGTH;
-            case NONE ->
-                layout.transportOffset() == FrameLayout.ABSENT
-                        ? layout.networkOffset() + OTHER_BYTES
-                        : layout.transportOffset();
+            case NONE -> layout.transportOffset() == FrameLayout.ABSENT ? other(frame) : layout.transportOffset();
         };
         return layout.isSound() ? Math.min(length, frame.length()) : frame.length();
+    }
+
+    /** A CSIG tag with a TPID that only its port knows hides where the headers end, so such a frame stays whole. */
+    private static int other(Frame frame) {
+        int at = frame.layout().networkOffset();
+        boolean mayHaveTag = frame.layout().has(Network.OTHER)
+                && frame.length() >= at + Csig.WIDE_LENGTH
+                && (followsTag(frame, at + Csig.COMPACT_LENGTH) || followsTag(frame, at + Csig.WIDE_LENGTH));
+        return mayHaveTag ? frame.length() : at + OTHER_BYTES;
+    }
+
+    private static boolean followsTag(Frame frame, int next) {
+        return FrameLayout.mayFollowCsig(
+                frame.buffer().getShort(frame.offset() + next - Short.BYTES, BIG_ENDIAN) & 0xFFFF);
     }
 }

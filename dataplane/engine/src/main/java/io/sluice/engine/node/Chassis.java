@@ -1,5 +1,6 @@
 package io.sluice.engine.node;
 
+import io.sluice.codec.ethernet.VlanTag;
 import io.sluice.congestion.random.SeededRandom;
 import io.sluice.congestion.state.Snapshot;
 import io.sluice.engine.Decision;
@@ -100,6 +101,23 @@ public final class Chassis {
         smaller.copyFrom(frame);
         pool.release(frame);
         return smaller;
+    }
+
+    /**
+     * The same frame with room before it for these bytes and a VLAN tag, in another slot if need be. It must not be
+     * charged. Null if there is no memory; the frame is then as it was.
+     */
+    public @Nullable Frame widen(Frame frame, int bytes) {
+        if (frame.headroom() >= bytes + VlanTag.LENGTH) {
+            return frame;
+        }
+        Frame wider = pool.allocate(frame.length() + bytes);
+        if (wider != null) {
+            wider.reserve(bytes);
+            wider.copyFrom(frame);
+            pool.release(frame);
+        }
+        return wider;
     }
 
     /** The frame was meant for this engine, which has acted on it. */

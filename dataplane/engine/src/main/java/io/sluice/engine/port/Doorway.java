@@ -53,7 +53,7 @@ public final class Doorway {
 
     /** The part of {@link #check} that says whether it fits a link at all. */
     public static @Nullable DropReason checkLength(Frame frame, int mtu) {
-        int network = frame.layout().networkOffset();
+        int network = frame.layout().tagsEnd();
         if (frame.length() < Math.max(network, Ethernet.LENGTH)) {
             return DropReason.RUNT;
         }

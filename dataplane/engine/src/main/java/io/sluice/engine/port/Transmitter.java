@@ -19,6 +19,8 @@ import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.FrameQueue;
 import io.sluice.engine.frame.FrameSnapshot;
 import io.sluice.engine.node.Chassis;
+import io.sluice.engine.path.PathWriter;
+import io.sluice.engine.path.Tpids;
 import io.sluice.engine.timer.Timer;
 import java.util.Arrays;
 import java.util.List;
@@ -42,6 +44,8 @@ public final class Transmitter {
     private final @Nullable Pacer wire;
     private final Timer timer;
     private final FlowController flowControl;
+    private final @Nullable PathWriter path;
+    private final @Nullable Tpids tpids;
 
     private @Nullable Departures departures;
     private @Nullable Supply supply;
@@ -53,7 +57,7 @@ public final class Transmitter {
     /**
      * Makes the port's sending side, with its flow control.
      *
-     * @param marks false to leave ECN alone, whatever the priorities say
+     * @param marks false to leave ECN, hop traces and CSIG tags alone, whatever the settings say
      * @param onResume told when the port stops pushing back on a priority
      */
     public Transmitter(PortContext port, SharedBuffer buffer, boolean marks, LongConsumer onResume) {
@@ -68,6 +72,8 @@ public final class Transmitter {
                 priorities.stream().mapToInt(PriorityConfig::weight).toArray());
         wire = port.config().rateBps() == 0 ? null : new Pacer(port.config().rateBps());
         timer = chassis.timers().create(this::sendAll);
+        path = marks ? PathWriter.of(port.switchConfig(), index, counters) : null;
+        tpids = Tpids.of(port.config().csig());
         flowControl = switch (port.config().flowControl()) {
             case PFC, PAUSE -> new PauseControl(port, buffer, this, onResume);
             case CREDITS -> new CreditControl(port, this);
@@ -96,11 +102,26 @@ public final class Transmitter {
         return queues[priority].bytes();
     }
 
+    /** The link layer's first look at a frame that has arrived and been counted. False if it has taken the frame. */
+    public boolean accept(long nowPs, Frame frame) {
+        if (tpids != null) {
+            tpids.fromWire(frame);
+        }
+        return true;
+    }
+
+    public void onSignal(long nowPs, long signal) {
+        flowControl.onSignal(nowPs, signal);
+    }
+
     /** Queues a frame that has been admitted to the buffer, and sends what can go now. */
     public void enqueue(long nowPs, Frame frame) {
         int priority = frame.priority();
         FrameQueue queue = queues[priority];
         queue.add(frame);
+        if (path != null) {
+            path.onQueued(nowPs, frame);
+        }
         if (queue.size() == 1) {
             backlogMask |= 1 << priority;
             flowControl.onBacklog(nowPs, priority);
@@ -148,6 +169,9 @@ public final class Transmitter {
         scheduler.transfer(snapshot);
         timer.transfer(snapshot);
         flowControl.transfer(snapshot);
+        if (path != null) {
+            path.transfer(snapshot);
+        }
     }
 
     /** The priorities that have frames queued, one bit each. */
@@ -172,6 +196,9 @@ public final class Transmitter {
 
     void flush(long nowPs, int priority, DropReason reason) {
         backlogMask &= ~(1 << priority);
+        if (path != null) {
+            path.onFlushed(priority);
+        }
         chassis.dropAll(nowPs, index, queues[priority], reason);
     }
 
@@ -231,6 +258,9 @@ public final class Transmitter {
         if (queue.isEmpty()) {
             backlogMask &= ~(1 << priority);
         }
+        if (path != null) {
+            path.write(nowPs, frame, queue.bytes());
+        }
         int length = frame.wireLength();
         scheduler.onSent(length);
         flowControl.onSent(priority, length);
@@ -238,6 +268,9 @@ public final class Transmitter {
             mark(nowPs, frame, queue.bytes());
         }
         frame.settle(nowPs);
+        if (tpids != null) {
+            tpids.toWire(frame);
+        }
         if (depart(nowPs, frame)) {
             room--;
             counters.add(PriorityCounter.TX_PACKETS, priority, 1);
@@ -251,6 +284,9 @@ public final class Transmitter {
         int length = frame.wireLength();
         if (wire != null) {
             wire.send(nowPs, PortPlan.wireBytes(length));
+        }
+        if (path != null) {
+            path.onSent(nowPs, PortPlan.wireBytes(length));
         }
         if (departures != null && !departures.onDeparture(nowPs, frame)) {
             return false;

@@ -16,6 +16,7 @@ import io.sluice.engine.frame.FrameQueue;
 import io.sluice.engine.frame.Tags;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.offload.Stages;
+import io.sluice.engine.path.Paths;
 import io.sluice.engine.port.Doorway;
 import io.sluice.engine.port.PortContext;
 import io.sluice.engine.port.Transmitter;
@@ -33,6 +34,7 @@ public final class NicPort {
     final Transmitter transmitter;
     final HostStack host;
     final Egress egress;
+    final Paths paths;
 
     private final NicConfig config;
     private final Chassis chassis;
@@ -91,10 +93,14 @@ public final class NicPort {
         host = new HostStack(shared, chassis, new HostFrames(), this::onNeighbourSettled);
         egress = new Egress(config, chassis, host, stages);
         transmitter.supply(egress);
+        paths = new Paths(config.port(), chassis);
     }
 
     public void onFrame(long nowPs, Frame frame) {
         doorway.count(0, frame);
+        if (!transmitter.accept(nowPs, frame)) {
+            return;
+        }
         DropReason fault = Doorway.check(frame, config.port().mtu());
         if (fault != null) {
             chassis.drop(nowPs, 0, frame, fault);
@@ -107,7 +113,7 @@ public final class NicPort {
     }
 
     public void onSignal(long nowPs, long signal) {
-        transmitter.flowControl().onSignal(nowPs, signal);
+        transmitter.onSignal(nowPs, signal);
     }
 
     public void onRoom(long nowPs, long frames) {

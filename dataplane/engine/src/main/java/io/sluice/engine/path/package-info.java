@@ -1,0 +1,5 @@
+/** Hop records and CSIG tags: how a NIC asks for, echoes and reads them, and how a switch's port writes them. */
+@NullMarked
+package io.sluice.engine.path;
+
+import org.jspecify.annotations.NullMarked;
