@@ -1,0 +1,5 @@
+/** What the test programs share: the side channel on which two ends agree, and the steps and limits of a run. */
+@NullMarked
+package io.sluice.tools.nic.exchange;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The clients and servers of perftest's bandwidth and latency tests, with its flags, its set-up and its reports. */
+@NullMarked
+package io.sluice.tools.nic.perftest;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The client and the server of rdma-core's {@code ibv_rc_pingpong}, {@code ibv_uc_pingpong} and {@code ibv_ud_pingpong}. */
+@NullMarked
+package io.sluice.tools.nic.pingpong;
+
+import org.jspecify.annotations.NullMarked;
