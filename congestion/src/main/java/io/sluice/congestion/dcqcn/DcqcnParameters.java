@@ -109,6 +109,21 @@ public record DcqcnParameters(
         require(maxRateBps == 0 || maxRateBps >= minRateBps, "the highest rate is below the lowest");
     }
 
+    /**
+     * The paper's values, scaled to a link and to the time that feedback takes. In that scale the paper's own gains would
+     * leave a slow link half idle for many seconds, so they are raised.
+     */
+    public static DcqcnParameters auto(long rateBps, long loopPs) {
+        double rateFactor = (double) rateBps / PAPER_RATE_BPS;
+        double leastTimeFactor = 64 / (PAPER.byteCounterBytes() * rateFactor);
+        return PAPER.withG(1.0 / 16)
+                .withInitialAlpha(0.5)
+                .withAdditiveIncreaseBps(PAPER_RATE_BPS / 100)
+                .withHyperIncreaseBps(PAPER_RATE_BPS / 20)
+                .scaled(rateFactor, Math.max(leastTimeFactor, (double) loopPs / PAPER.cnpIntervalPs()))
+                .withMinRateBps(Math.max(1_000, rateBps / 400));
+    }
+
     /** The same dynamics on a link {@code rateFactor} times as fast, over a loop {@code timeFactor} times as long. */
     public DcqcnParameters scaled(double rateFactor, double timeFactor) {
         return with().alphaPeriodPs(Math.round(alphaPeriodPs * timeFactor))

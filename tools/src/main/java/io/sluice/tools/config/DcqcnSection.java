@@ -1,5 +1,6 @@
 package io.sluice.tools.config;
 
+import io.sluice.congestion.dcqcn.Dcqcn.Preset;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortPlan;
@@ -16,12 +17,6 @@ import io.sluice.tools.text.Quantity;
 
 /** {@code dcqcn}. Most parameters have two keys: one with a unit, and NVIDIA's, with NVIDIA's plain number. */
 final class DcqcnSection {
-    private enum Preset {
-        AUTO,
-        PAPER,
-        NVIDIA
-    }
-
     private static final String PRESETS = "the preset's";
     private static final long MEGABIT = 1_000_000;
     private static final long MOST_MEGABITS = Values.MOST_RATE_BPS / MEGABIT;
@@ -126,20 +121,16 @@ final class DcqcnSection {
     /** Adds DCQCN to settings that are otherwise complete, because {@code auto} follows them. */
     static SwitchConfig read(Fields fields, SwitchConfig config) {
         DcqcnParameters auto = PortPlan.dcqcn(config);
-        DcqcnParameters given = changed(
-                fields,
-                switch (fields.get(PRESET, Preset.AUTO)) {
-                    case AUTO -> auto;
-                    case PAPER -> DcqcnParameters.PAPER;
-                    case NVIDIA -> DcqcnParameters.NVIDIA;
-                });
-        QosConfig qos = config.qos();
-        return (given.equals(auto) ? config : config.withDcqcn(given))
-                .withQos(qos.withCnpDscp(fields.get(CNP_DSCP, qos.cnpDscp()))
-                        .withCnpPcp(fields.get(CNP_PCP, qos.cnpPcp())));
+        DcqcnParameters given = parameters(fields, auto);
+        return (given.equals(auto) ? config : config.withDcqcn(given)).withQos(qos(fields, config.qos()));
     }
 
-    private static DcqcnParameters changed(Fields fields, DcqcnParameters base) {
+    static QosConfig qos(Fields fields, QosConfig qos) {
+        return qos.withCnpDscp(fields.get(CNP_DSCP, qos.cnpDscp())).withCnpPcp(fields.get(CNP_PCP, qos.cnpPcp()));
+    }
+
+    static DcqcnParameters parameters(Fields fields, DcqcnParameters auto) {
+        DcqcnParameters base = fields.get(PRESET, Preset.AUTO).or(auto);
         long minRateBps = MIN_RATE.read(fields, base.minRateBps());
         long maxRateBps = MAX_RATE.read(fields, base.maxRateBps());
         if (maxRateBps != 0 && maxRateBps < minRateBps) {

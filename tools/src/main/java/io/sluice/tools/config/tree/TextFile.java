@@ -12,12 +12,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Reads a small text file, however an editor has encoded it. */
-final class TextFile {
-    static final int MOST_BYTES = 1 << 20;
+public final class TextFile {
+    public static final int MOST_BYTES = 1 << 20;
 
     private TextFile() {}
 
-    static String read(Path file) {
+    public static String read(Path file) {
         Place place = Place.of(file.toString());
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);

@@ -1,0 +1,11 @@
+package io.sluice.congestion.control;
+
+import io.sluice.congestion.plugin.Settings;
+
+/** No congestion control: every connection may fill the line. */
+public final class None implements Algorithm {
+    @Override
+    public CongestionControl create(Connection connection, Settings settings) {
+        return Controls.NONE.create(connection);
+    }
+}
