@@ -2,6 +2,7 @@ package io.sluice.tools.config;
 
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
+import io.sluice.engine.config.Balancing;
 import io.sluice.engine.config.Limits;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.RouterConfig;
@@ -18,6 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code router}, with its routes and neighbours. */
 final class RouterSection {
@@ -30,11 +34,10 @@ final class RouterSection {
             Words.text("a prefix", RouterSection::network).optional("default"),
             Key.REQUIRED,
             "The destinations, such as `10.2.0.0/16`. `default` is all of the next hops' family.");
-    private static final Key<List<Located<IpAddress>>> VIA = ROUTE_KEYS.key(
-            "via",
-            ADDRESS.list(),
-            Key.REQUIRED,
-            "Up to 256 next hops, each in an interface's subnet. ECMP picks one for each flow.");
+    private static final Key<List<Located<IpAddress>>> VIA =
+            ROUTE_KEYS.key("via", ADDRESS.list(), Key.REQUIRED, "Up to 256 next hops, each in an interface's subnet.");
+    private static final Key<Fields> ROUTE_BALANCE =
+            ROUTE_KEYS.key("balance", BalanceSection.KEYS.type(), "the router's", "How it shares frames among them.");
 
     private static final Section NEIGHBOUR_KEYS = new Section("neighbour");
     private static final Key<Located<IpAddress>> NEIGHBOUR =
@@ -60,6 +63,9 @@ final class RouterSection {
             "`false`",
             "ECMP hashes RoCE's destination QP, beside addresses, protocol and ports.");
 
+    private static final Key<Fields> BALANCE = KEYS.key(
+            "balance", BalanceSection.KEYS.type(), "`ecmp`", "For every route that has no `balance` of its own.");
+
     private final Fields fields;
     private final InterfaceSection interfaces;
 
@@ -81,7 +87,10 @@ final class RouterSection {
     private List<RouterConfig.Route> readRoutes() {
         Map<IpPrefix, Place> seen = new HashMap<>();
         List<RouterConfig.Route> routes = new ArrayList<>();
-        for (Fields route : fields.get(ROUTES, List.of())) {
+        List<Fields> given = fields.get(ROUTES, List.of());
+        Balancing usual = BalanceSection.read(
+                fields.inner(BALANCE), hopsOf(given.stream().filter(route -> !route.has(ROUTE_BALANCE))));
+        for (Fields route : given) {
             List<Located<IpAddress>> via = route.get(VIA);
             if (via.isEmpty() || via.size() > RouterConfig.MAX_NEXT_HOPS) {
                 throw route.place(VIA)
@@ -94,9 +103,18 @@ final class RouterSection {
                 throw route.place(TO)
                         .error(prefix + " is the subnet of the interface at " + place + "; remove the route");
             });
-            routes.add(new RouterConfig.Route(prefix, nextHops(prefix, via)));
+            Balancing balancing = route.has(ROUTE_BALANCE)
+                    ? BalanceSection.read(route.get(ROUTE_BALANCE), hopsOf(Stream.of(route)))
+                    : usual;
+            routes.add(new RouterConfig.Route(prefix, nextHops(prefix, via), balancing));
         }
         return routes;
+    }
+
+    private static Set<IpAddress> hopsOf(Stream<Fields> routes) {
+        return routes.flatMap(route -> route.get(VIA).stream())
+                .map(Located::value)
+                .collect(Collectors.toSet());
     }
 
     private List<IpAddress> nextHops(IpPrefix prefix, List<Located<IpAddress>> via) {
@@ -129,7 +147,7 @@ final class RouterSection {
         return neighbours;
     }
 
-    private static IpPrefix network(String text) {
+    static IpPrefix network(String text) {
         IpPrefix prefix = IpPrefix.parse(text);
         if (!prefix.equals(prefix.network())) {
             throw new IllegalArgumentException(text + " has host bits set; did you mean " + prefix.network() + "?");

@@ -2,6 +2,7 @@ package io.sluice.tools.report;
 
 import io.sluice.codec.ethernet.MacAddress;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
+import io.sluice.engine.config.Balancing;
 import io.sluice.engine.config.EcnConfig;
 import io.sluice.engine.config.MirrorConfig;
 import io.sluice.engine.config.PortConfig;
@@ -188,8 +189,24 @@ public final class PlanReport {
 
     private Table routes() {
         Table table = new Table("route", "via");
-        config.router().routes().forEach(route -> table.row(route.prefix().toString(), Table.list(route.via())));
+        config.router()
+                .routes()
+                .forEach(route -> table.row(route.prefix().toString(), Table.list(route.via()) + balancing(route)));
         return table;
+    }
+
+    private static String balancing(RouterConfig.Route route) {
+        Balancing balancing = route.balancing();
+        if (route.via().size() == 1 || balancing.equals(Balancing.ECMP)) {
+            return "";
+        }
+        long pins = balancing.pins().stream()
+                .filter(pin -> route.via().contains(pin.via()))
+                .count();
+        return " by " + Words.of(balancing.method())
+                + (balancing.only() == Balancing.Traffic.ALL ? "" : ", only " + Words.of(balancing.only()))
+                + (balancing.gapPs() == 0 ? "" : ", gap " + Quantity.DURATION.exact(balancing.gapPs()))
+                + (pins == 0 ? "" : ", pins " + pins);
     }
 
     private Table mirrors() {

@@ -38,8 +38,13 @@ public record RouterConfig(List<Interface> interfaces, List<Route> routes, List<
         }
     }
 
-    /** A static route. Each next hop lies in an interface's subnet; with several, ECMP picks one for each flow. */
-    public record Route(IpPrefix prefix, List<IpAddress> via) {
+    /** A static route. Each next hop lies in an interface's subnet; with several, the balancing picks one. */
+    public record Route(IpPrefix prefix, List<IpAddress> via, Balancing balancing) {
+        /** With ECMP. */
+        public Route(IpPrefix prefix, List<IpAddress> via) {
+            this(prefix, via, Balancing.ECMP);
+        }
+
         public Route {
             via = List.copyOf(via);
         }

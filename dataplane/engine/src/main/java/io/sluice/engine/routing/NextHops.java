@@ -15,6 +15,9 @@ final class NextHops {
     private static final int BUCKETS_PER_GATEWAY = 16;
     private static final long IDLE_PS = Picos.SECOND;
 
+    /** Has the first say, unless the route has only ECMP. */
+    final @Nullable Balancer balancer;
+
     private final Neighbour[] gateways;
     private final LinkStates links;
     private final Router.Ports ports;
@@ -25,7 +28,8 @@ final class NextHops {
     private final long[] detourUsedPs;
     private int detourCount;
 
-    NextHops(Neighbour[] gateways, LinkStates links, Router.Ports ports) {
+    NextHops(Neighbour[] gateways, LinkStates links, Router.Ports ports, @Nullable Balancer balancer) {
+        this.balancer = balancer;
         this.ports = ports;
         this.gateways = gateways;
         this.links = links;
@@ -54,6 +58,9 @@ final class NextHops {
         for (int bucket = 0; bucket < detours.length; bucket++) {
             setDetour(bucket, snapshot.of(detours[bucket]));
             detourUsedPs[bucket] = detours[bucket] == 0 ? 0 : snapshot.of(detourUsedPs[bucket]);
+        }
+        if (balancer != null) {
+            balancer.transfer(snapshot);
         }
     }
 

@@ -6,6 +6,7 @@ import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
 import io.sluice.congestion.random.SeededRandom;
 import io.sluice.engine.DropReason;
+import io.sluice.engine.config.Balancing;
 import io.sluice.engine.config.RouterConfig;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
@@ -37,12 +38,15 @@ public final class Router {
     private final @Nullable RouterInterface[] untagged;
 
     private final Int2ObjectHashMap<RouterInterface> tagged = new Int2ObjectHashMap<>();
-    private final Map<List<IpAddress>, NextHops> groups = new LinkedHashMap<>();
+    private final Map<Group, NextHops> groups = new LinkedHashMap<>();
     private final LinkStates links;
     private final RouteTable routes;
     private final Messenger messenger;
     private final Neighbours neighbours;
     private final Responder responder;
+
+    /** Routes that have these in common share their state. */
+    private record Group(List<IpAddress> via, Balancing balancing) {}
 
     /** What the router needs of the switch around it. */
     public interface Ports {
@@ -54,6 +58,11 @@ public final class Router {
 
         /** Whether frames are queued on any port that the interface sends by. */
         boolean hasBacklog(RouterInterface out);
+
+        /** The bytes that a frame for this address would queue behind; far more if that queue is held up. */
+        default long load(RouterInterface out, long mac, int priority) {
+            return 0;
+        }
 
         int mtu(int port, int vlan);
     }
@@ -72,7 +81,10 @@ public final class Router {
         config.router().interfaces().forEach(each -> addInterface(config, each));
         interfaces.forEach(this::addSubnets);
         config.router().neighbours().forEach(this::addNeighbour);
-        config.router().routes().forEach(route -> addRoute(route, groups.computeIfAbsent(route.via(), this::nextHops)));
+        config.router()
+                .routes()
+                .forEach(route -> addRoute(
+                        route, groups.computeIfAbsent(new Group(route.via(), route.balancing()), this::nextHops)));
         interfaces.forEach(this::uncoverOwnAddresses);
     }
 
@@ -179,7 +191,9 @@ public final class Router {
     }
 
     private @Nullable Neighbour pick(long nowPs, NextHops hops, Frame frame) {
-        return hops.pick(nowPs, hops.hasChoice() ? flowHash(frame) : 0);
+        int flowHash = hops.hasChoice() ? flowHash(frame) : 0;
+        Neighbour chosen = hops.balancer == null ? null : hops.balancer.pick(nowPs, frame, flowHash);
+        return chosen == null ? hops.pick(nowPs, flowHash) : chosen;
     }
 
     /** Of nothing that can differ between the packets of one QP, so that a flow keeps to one path. */
@@ -239,8 +253,18 @@ public final class Router {
         described.add(new SwitchTables.Route(route.prefix().network(), route.via(), hops.interfaceNames()));
     }
 
-    private NextHops nextHops(List<IpAddress> via) {
-        return new NextHops(via.stream().map(this::pin).toArray(Neighbour[]::new), links, ports);
+    private NextHops nextHops(Group group) {
+        Neighbour[] gateways = group.via().stream().map(this::pin).toArray(Neighbour[]::new);
+        Balancer balancer = gateways.length == 1 || group.balancing().equals(Balancing.ECMP)
+                ? null
+                : new Balancer(
+                        group.balancing(),
+                        group.via(),
+                        gateways,
+                        links,
+                        ports,
+                        SeededRandom.mix(hashSeed - groups.size()));
+        return new NextHops(gateways, links, ports, balancer);
     }
 
     private Neighbour pin(IpAddress address) {

@@ -78,6 +78,12 @@ final class Bridge {
         }
     }
 
+    /** Where an address was last seen, or -1. */
+    int portOf(long mac, int vlan) {
+        Station station = stations.get(mac, 0, vlan);
+        return station == null ? -1 : station.port;
+    }
+
     /** Forgets the addresses behind a port that went down. */
     void forget(Port port) {
         stations.removeIf(station -> station.port == port.index);

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Port {
     private static final int RESERVED_VLAN = 4095;
 
+    /** Deeper than any queue. */
+    private static final long HELD_UP_BYTES = 1L << 48;
+
     final int index;
     final String name;
     final int mtu;
@@ -42,6 +45,7 @@ final class Port {
     Mirror[] rxMirrors = {};
     private Mirror[] txMirrors = {};
     private final boolean usesCredits;
+    private final boolean obeysPauses;
     private final @Nullable BitSet taggedVlans;
 
     Port(PortContext context, SharedBuffer buffer, Shim.Forwarder forwarder) {
@@ -55,6 +59,8 @@ final class Port {
         isRouted = whole.router().interfaces().stream().anyMatch(each -> name.equals(each.port()));
         isMirrorTarget = whole.mirrors().stream().anyMatch(each -> name.equals(each.toPort()));
         usesCredits = config.flowControl() == PortConfig.FlowControl.CREDITS;
+        obeysPauses = config.flowControl() == PortConfig.FlowControl.PFC
+                || config.flowControl() == PortConfig.FlowControl.PAUSE;
         taggedVlans = bits(config.taggedVlans());
         Arrays.setAll(limitBytes, context.plan()::limitBytes);
         counters = context.counters();
@@ -74,6 +80,14 @@ final class Port {
 
     boolean isLossless(Frame frame) {
         return (losslessMask & 1 << frame.priority()) != 0;
+    }
+
+    /** A queue's depth, for adaptive routing. A pause holds up even an empty queue; a want of credit needs a frame. */
+    long load(int priority) {
+        int bit = 1 << priority;
+        int asked = transmitter.backlogMask() | (obeysPauses ? bit : 0);
+        boolean heldUp = (asked & bit) != 0 && (flowControl.allowed(asked) & bit) == 0;
+        return transmitter.queuedBytes(priority) + (heldUp || flowControl.isDiscarding(priority) ? HELD_UP_BYTES : 0);
     }
 
     /** Whether it is a member of this bridged VLAN. */

@@ -44,6 +44,12 @@ final class RouterPorts implements Router.Ports {
     }
 
     @Override
+    public long load(RouterInterface out, long mac, int priority) {
+        int port = out.port() == RouterInterface.BRIDGED ? bridge.portOf(mac, out.vlan()) : out.port();
+        return port < 0 ? 0 : ports[port].load(priority);
+    }
+
+    @Override
     public int mtu(int port, int vlan) {
         if (port != RouterInterface.BRIDGED) {
             return ports[port].mtu;

@@ -8,6 +8,7 @@ import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Signal;
+import io.sluice.engine.config.Balancing;
 import io.sluice.engine.config.BufferConfig;
 import io.sluice.engine.config.Depth;
 import io.sluice.engine.config.EcnConfig;
@@ -42,8 +43,17 @@ final class RandomRun {
     /** Frames, or else some other input. */
     record Input(long atPs, int port, List<Packet> packets, Consumer<Engine> other) {}
 
-    /** The same run, through a switch with fault rules. */
+    /** The same run, through a switch that may reorder: by fault rules, and by its load balancing. */
     RandomRun withFaults() {
+        var pin = new Balancing.Pin(new IpPrefix(Packet.ip(2, false), 32), null, null, null, Packet.ip(1, false));
+        var method = pick(Balancing.Method.values());
+        var balancing = Balancing.of(method)
+                .withGapPs(method == Balancing.Method.SPRAY ? 0 : pick(0L, 20L) * Picos.MICROSECOND)
+                .withFlowlets(pick(2, 64))
+                .withPins(random.nextBoolean() ? List.of() : List.of(pin));
+        var routes = config.router().routes().stream()
+                .map(route -> new RouterConfig.Route(route.prefix(), route.via(), balancing));
+        config = config.withRouter(config.router().withRoutes(routes.toList()));
         config = config.withFaults(
                 Stream.generate(this::randomFault).limit(random.nextInt(1, 7)).toList());
         return this;
