@@ -1,53 +1,156 @@
 package io.sluice.fabric;
 
+import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
+import io.sluice.engine.frame.FramePool;
 import io.sluice.engine.frame.SlabPool;
-import io.sluice.engine.timer.Timers;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 
-/** Runs engines over links with a rate and a delay. Nothing depends on the wall clock, so every run is the same. */
+/**
+ * Runs engines over links with a rate and a delay. Nothing depends on the wall clock, so every run is the same.
+ *
+ * <p>Time moves in windows no longer than the shortest link's delay. Nothing sent in a window arrives in it, so each node
+ * runs through a whole window by itself, with its state in the cache, and regions of nodes run on separate threads. An
+ * engine gets its inputs in order of time and then of port, so the results depend on neither the windows nor the threads.
+ * In return, code that runs inside one node must leave all others alone.
+ */
 public final class Fabric {
-    private final Timers timers = new Timers();
-    private final SlabPool pool;
-    private final List<Node<?>> nodes = new ArrayList<>();
-    private long nowPs;
+    /** Leaves room for a port number beside a time within a window. */
+    private static final long LONGEST_WINDOW_PS = 1L << 50;
 
+    /** A window with fewer inputs is not worth waking other threads for. */
+    private static final int LEAST_SHARED_INPUTS = 1_500;
+
+    private final long startPs;
+    private final Region[] regions;
+    private final Crew crew;
+    private final IntConsumer runRegion;
+    private final IntConsumer exchange;
+
+    // These count from the start, so that they compare plainly.
+    private long elapsedPs;
+    private long windowEndPs;
+    private long windowPs = LONGEST_WINDOW_PS;
+    private long lastInputs;
+
+    /** A fabric of one region, whose engines all use this pool. */
     public Fabric(SlabPool pool, long startPs) {
-        this.pool = pool;
-        nowPs = startPs;
-        timers.run(startPs);
+        this(List.of(pool), 1, startPs);
     }
 
-    /** Adds the engine that the factory makes around its links. */
+    /** A fabric with a region for each pool. It uses this many threads, the caller's among them, until it is stopped. */
+    public Fabric(List<SlabPool> pools, int threads, long startPs) {
+        this.startPs = startPs;
+        regions = new Region[pools.size()];
+        Arrays.setAll(regions, index -> new Region(index, pools, startPs));
+        crew = new Crew(Math.min(threads, regions.length));
+        runRegion = index -> regions[index].run(windowEndPs);
+        exchange = index -> regions[index].collectFrom(regions);
+    }
+
+    public int regionCount() {
+        return regions.length;
+    }
+
+    /** Adds the engine that the factory makes around its links, to the first region. */
     public <E extends Engine> Node<E> add(Function<Links, E> factory) {
-        Node<E> node = new Node<>(timers, factory);
-        nodes.add(node);
+        return add(0, (_, links) -> factory.apply(links));
+    }
+
+    /** Adds an engine to a region. Few links between regions make for a faster run. */
+    public <E extends Engine> Node<E> add(int region, BiFunction<FramePool, Links, E> factory) {
+        Node<E> node = new Node<>(this, regions[region], factory);
+        node.reschedule();
         return node;
     }
 
     /** Joins two ports and brings the link up. Returns the direction from the first to the second. */
     public Wire connect(Node<?> one, int onePort, Node<?> other, int otherPort, long rateBps, long delayPs) {
-        Wire there = new Wire(timers, pool, other, otherPort, rateBps, delayPs);
-        one.attach(nowPs, onePort, there);
-        other.attach(nowPs, otherPort, new Wire(timers, pool, one, onePort, rateBps, delayPs));
+        return connect(one, onePort, other, otherPort, rateBps, delayPs, delayPs);
+    }
+
+    /** The same with a delay for each direction, as when one end adds a latency of its own. */
+    public Wire connect(
+            Node<?> one, int onePort, Node<?> other, int otherPort, long rateBps, long therePs, long backPs) {
+        windowPs = Math.clamp(Math.min(therePs, backPs), 1, windowPs);
+        Wire there = new Wire(one, other, otherPort, rateBps, therePs);
+        one.attach(onePort, there);
+        other.attach(otherPort, new Wire(other, one, onePort, rateBps, backPs));
+        setLink(one, onePort, true);
+        one.call(engine -> engine.onRoom(nowPs(), onePort, Engine.UNLIMITED_ROOM));
+        other.call(engine -> engine.onRoom(nowPs(), otherPort, Engine.UNLIMITED_ROOM));
         return there;
     }
 
+    /** Takes a port's link down, which loses all that is on it, or brings it up again. Both ends see it at once. */
+    public void setLink(Node<?> node, int port, boolean up) {
+        Wire there = node.wire(port);
+        Wire back = there.to.wire(there.toPort);
+        there.setUp(up);
+        back.setUp(up);
+        node.call(engine -> engine.onLink(nowPs(), port, up));
+        there.to.call(engine -> engine.onLink(nowPs(), there.toPort, up));
+    }
+
+    /** Runs all that happens up to the end of this time, and at its end. */
     public void runFor(long durationPs) {
-        nowPs += durationPs;
-        timers.run(nowPs);
+        long endPs = elapsedPs + durationPs;
+        for (long firstPs = firstDuePs(); firstPs <= endPs; firstPs = firstDuePs()) {
+            windowEndPs = Math.min(endPs, Math.max(firstPs, elapsedPs) + windowPs - 1);
+            runWindow();
+            elapsedPs = windowEndPs;
+        }
+        elapsedPs = endPs;
     }
 
+    /** The time between runs. Code inside a node has the engine's. */
     public long nowPs() {
-        return nowPs;
+        return startPs + elapsedPs;
     }
 
-    /** Stops the engines, and gives the frames still on the links back to the pool. */
+    /** How long until anything happens; about {@link Picos#LONGEST} if nothing will. */
+    public long idlePs() {
+        return Math.clamp(firstDuePs() - elapsedPs, 0, Picos.LONGEST);
+    }
+
+    /** The frames and signals that have reached an engine. */
+    public long inputs() {
+        long inputs = 0;
+        for (Region region : regions) {
+            inputs += region.inputs();
+        }
+        return inputs;
+    }
+
+    /** Stops the engines and the threads, and gives the frames still on the links back to their pools. */
     public void stop() {
-        nodes.forEach(node -> node.engine().stop(nowPs));
-        nodes.forEach(Node::clearWires);
+        crew.close();
+        Stream.of(regions).forEach(region -> region.stopEngines(nowPs()));
+        Stream.of(regions).forEach(Region::clearWires);
+        Stream.of(regions).forEach(region -> region.collectFrom(regions));
+    }
+
+    private void runWindow() {
+        long before = inputs();
+        boolean shared = lastInputs >= LEAST_SHARED_INPUTS;
+        crew.run(regions.length, runRegion, shared);
+        if (regions.length > 1) {
+            crew.run(regions.length, exchange, shared);
+        }
+        lastInputs = inputs() - before;
+    }
+
+    private long firstDuePs() {
+        long firstPs = Long.MAX_VALUE;
+        for (Region region : regions) {
+            firstPs = Math.min(firstPs, region.firstDuePs());
+        }
+        return firstPs;
     }
 }

@@ -2,11 +2,9 @@ package io.sluice.fabric;
 
 import io.sluice.congestion.time.Pacer;
 import io.sluice.congestion.time.Picos;
+import io.sluice.engine.Engine;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.frame.Frame;
-import io.sluice.engine.frame.SlabPool;
-import io.sluice.engine.timer.Timer;
-import io.sluice.engine.timer.Timers;
 import java.util.Arrays;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
@@ -14,31 +12,40 @@ import org.jspecify.annotations.Nullable;
 
 /** One direction of a link. A frame arrives when its last bit does; signals keep their place among the frames. */
 public final class Wire {
-    private final SlabPool pool;
-    private final Node<?> to;
-    private final int toPort;
+    final Node<?> to;
+    final int toPort;
+
+    // The sending end.
+    private final Region from;
     private final long delayPs;
     private final Pacer serialiser;
-    private final Timer arrival;
+    private boolean up;
+    private boolean used;
+    private long sentBytes;
+    private long lostFrames;
+    private @Nullable Predicate<Frame> losesFrame;
+    private @Nullable LongPredicate losesSignal;
+    private @Nullable Tap tap;
 
-    // A ring of what is on its way. An item without a frame is a signal.
-    private long[] arrivalsPs = new long[4];
-    private long[] signals = new long[4];
-    private @Nullable Frame[] frames = new Frame[4];
+    // The receiving end: a ring of what is on its way, with times from the fabric's start. An item without a frame is a
+    // signal.
+    private long[] timesAndSignals = new long[2];
+    private @Nullable Frame[] frames = new Frame[1];
     private int head;
     private int size;
-    private boolean used;
 
-    private Predicate<Frame> losesFrame = frame -> false;
-    private LongPredicate losesSignal = signal -> false;
+    /** Sees each frame as its first bit enters the wire, on the sending node's thread. The frame is only lent. */
+    @FunctionalInterface
+    public interface Tap {
+        void onFrame(long atPs, Frame frame);
+    }
 
-    Wire(Timers timers, SlabPool pool, Node<?> to, int toPort, long rateBps, long delayPs) {
-        this.pool = pool;
+    Wire(Node<?> sender, Node<?> to, int toPort, long rateBps, long delayPs) {
+        from = sender.region;
         this.to = to;
         this.toPort = toPort;
         this.delayPs = delayPs;
         serialiser = new Pacer(rateBps);
-        arrival = timers.create(this::deliver);
     }
 
     /** From now on, loses the frames that the test picks. */
@@ -51,75 +58,104 @@ public final class Wire {
         losesSignal = test;
     }
 
+    /** From now on, spoils each bit with this probability. A frame with a spoilt bit fails its FCS, and is lost. */
+    public void bitErrors(double rate, long seed) {
+        losesFrame = rate == 0 ? null : new BitErrors(rate, seed);
+    }
+
+    public void tap(Tap observer) {
+        tap = observer;
+    }
+
+    /** All that it has carried, with preamble, FCS and gap. */
+    public long sentBytes() {
+        return sentBytes;
+    }
+
+    /** The frames that it has lost: spoilt, picked, or on it when it went down. */
+    public long lostFrames() {
+        return lostFrames;
+    }
+
     void send(long atPs, Frame frame) {
-        long endPs = serialiser.send(freeAtPs(atPs), PortPlan.wireBytes(frame.wireLength()));
+        int bytes = PortPlan.wireBytes(frame.wireLength());
+        long startPs = freeAtPs(atPs);
+        long endPs = serialiser.send(startPs, bytes);
         used = true;
-        if (losesFrame.test(frame)) {
-            pool.release(frame);
+        sentBytes += bytes;
+        if (tap != null) {
+            tap.onFrame(startPs, frame);
+        }
+        if (!up || (losesFrame != null && losesFrame.test(frame))) {
+            lostFrames++;
+            from.release(frame);
         } else {
-            add(endPs + delayPs, frame, 0);
+            from.send(this, endPs + delayPs - from.startPs, frame, 0);
         }
     }
 
     void send(long atPs, long signal) {
-        if (!losesSignal.test(signal)) {
-            add(freeAtPs(atPs) + delayPs, null, signal);
+        if (up && (losesSignal == null || !losesSignal.test(signal))) {
+            from.send(this, freeAtPs(atPs) + delayPs - from.startPs, null, signal);
         }
     }
 
-    void clear() {
-        arrival.cancel();
-        while (size > 0) {
-            Frame frame = frames[take()];
+    /** Only between runs. */
+    void setUp(boolean isUp) {
+        up = isUp;
+        while (!up && size > 0) {
+            Frame frame = frames[head];
+            takeFirst();
             if (frame != null) {
-                pool.release(frame);
+                lostFrames++;
+                frame.pool().release(frame);
             }
         }
+    }
+
+    void add(long arrivalPs, @Nullable Frame frame, long signal) {
+        if (size == frames.length) {
+            grow();
+        }
+        int slot = (head + size++) & (frames.length - 1);
+        timesAndSignals[2 * slot] = arrivalPs;
+        timesAndSignals[2 * slot + 1] = signal;
+        frames[slot] = frame;
+        if (size == 1) {
+            to.expect(toPort, arrivalPs);
+        }
+    }
+
+    /** Hands the first item to the engine, and returns when the next arrives. */
+    long deliver(Engine engine) {
+        long nowPs = from.startPs + timesAndSignals[2 * head];
+        long signal = timesAndSignals[2 * head + 1];
+        Frame frame = frames[head];
+        long nextPs = takeFirst();
+        if (frame == null) {
+            engine.onSignal(nowPs, toPort, signal);
+        } else {
+            engine.onFrame(nowPs, toPort, frame);
+        }
+        return nextPs;
+    }
+
+    private long takeFirst() {
+        head = (head + 1) & (frames.length - 1);
+        long nextPs = --size == 0 ? Agenda.NEVER : timesAndSignals[2 * head];
+        to.expectNext(toPort, nextPs);
+        return nextPs;
     }
 
     private long freeAtPs(long nowPs) {
         return Picos.isPending(serialiser.freeAtPs(), nowPs) && used ? serialiser.freeAtPs() : nowPs;
     }
 
-    private void add(long arrivalPs, @Nullable Frame frame, long signal) {
-        if (size == frames.length) {
-            grow();
-        }
-        int slot = (head + size++) & (frames.length - 1);
-        arrivalsPs[slot] = arrivalPs;
-        frames[slot] = frame;
-        signals[slot] = signal;
-        arrival.set(arrivalsPs[head]);
-    }
-
-    private int take() {
-        int slot = head;
-        head = (head + 1) & (frames.length - 1);
-        size--;
-        return slot;
-    }
-
-    private void deliver(long nowPs) {
-        int slot = take();
-        if (size > 0) {
-            arrival.set(arrivalsPs[head]);
-        }
-        Frame frame = frames[slot];
-        if (frame == null) {
-            to.engine().onSignal(nowPs, toPort, signals[slot]);
-        } else {
-            to.engine().onFrame(nowPs, toPort, frame);
-        }
-        to.reschedule();
-    }
-
     /** Doubles the ring. The items that had wrapped round to its start move up behind the rest. */
     private void grow() {
-        arrivalsPs = Arrays.copyOf(arrivalsPs, 2 * size);
-        signals = Arrays.copyOf(signals, 2 * size);
+        timesAndSignals = Arrays.copyOf(timesAndSignals, 4 * size);
         frames = Arrays.copyOf(frames, 2 * size);
-        System.arraycopy(arrivalsPs, 0, arrivalsPs, size, head);
-        System.arraycopy(signals, 0, signals, size, head);
+        System.arraycopy(timesAndSignals, 0, timesAndSignals, 2 * size, 2 * head);
         System.arraycopy(frames, 0, frames, size, head);
     }
 }

@@ -33,6 +33,7 @@ final class Host implements Engine {
     private Pacer pacer;
     private int toSend;
     private IntSupplier payloadBytes;
+    private boolean up;
     private long nextPs;
     private long lastPs;
 
@@ -79,7 +80,8 @@ final class Host implements Engine {
     public void onRoom(long nowPs, int port, long frames) {}
 
     @Override
-    public void onLink(long nowPs, int port, boolean up) {
+    public void onLink(long nowPs, int port, boolean isUp) {
+        up = isUp;
         lastPs = nowPs;
         nextPs = nowPs + Picos.MICROSECOND;
     }
@@ -87,20 +89,21 @@ final class Host implements Engine {
     @Override
     public void onTick(long nowPs) {
         lastPs = nowPs;
-        if (sent < toSend) {
+        while (up && sent < toSend && !Picos.isBefore(nowPs, nextPs)) {
             int payload = payloadBytes.getAsInt() & ~3;
             Frame frame = pool.allocate(envelope.length() + Bth.LENGTH + payload + Icrc.LENGTH);
             builder.roce(frame.buffer(), frame.offset(), envelope, Opcode.WRITE_MIDDLE, payload)
                     .destinationQp(17)
                     .psn(sent++);
-            nextPs = pacer.send(nowPs, PortPlan.wireBytes(builder.finish()));
-            links.transmit(nowPs, 0, frame);
+            long atPs = nextPs;
+            nextPs = pacer.send(atPs, PortPlan.wireBytes(builder.finish()));
+            links.transmit(atPs, 0, frame);
         }
     }
 
     @Override
     public long nextDeadlinePs() {
-        return sent < toSend ? nextPs : lastPs + Picos.LONGEST;
+        return up && sent < toSend ? nextPs : lastPs + Picos.LONGEST;
     }
 
     @Override

@@ -1,0 +1,46 @@
+package io.sluice.fabric.network;
+
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.engine.nic.Nic;
+import io.sluice.engine.switching.Switch;
+import io.sluice.fabric.Fabric;
+import io.sluice.fabric.Node;
+
+/** A fabric's nodes, built and joined. Use it only between runs, but for what each method allows. */
+public interface Network {
+    /** One end of a link. */
+    record End(int node, int port) {}
+
+    NetworkConfig config();
+
+    Fabric fabric();
+
+    Node<Nic> host(int host);
+
+    /** By its node number in the topology. */
+    Node<Switch> switchAt(int node);
+
+    /** May be called from any node. */
+    IpAddress address(int host);
+
+    /** The end of a link at its first node, or at its other. */
+    End end(int link, boolean first);
+
+    /** The round trip of a full packet and its acknowledgement between two hosts of the idle, unbroken fabric. */
+    long baseRttPs(int from, int to, int packetBytes, int ackBytes);
+
+    /** The rate of the slowest link on a shortest path between two hosts. */
+    long bottleneckBps(int from, int to);
+
+    /** Takes a link down or mends it. Routes stay as they are until {@link #reroute}. */
+    void setLink(int link, boolean up);
+
+    /** The same for all of a switch's links. A link is up only while it and both its ends are. */
+    void setSwitch(int node, boolean up);
+
+    /** Gives every switch the routes of the fabric as it now is. */
+    void reroute();
+
+    /** Whether the routes now lead from one host to the other. */
+    boolean reaches(int from, int to);
+}

@@ -1,0 +1,23 @@
+package io.sluice.fabric.network;
+
+import io.sluice.engine.config.PortConfig;
+import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.fabric.topology.Topology;
+
+/**
+ * A topology, and the settings that its nodes share.
+ *
+ * @param switches every switch's settings. Its ports, seed and MAC address are replaced, and of its router only the way of
+ *     balancing load is kept.
+ * @param edgePort the settings of a switch's ports that lead to hosts; the name, rate and delay come from the link
+ * @param fabricPort those of its other ports
+ * @param nics every NIC's settings. Its addresses, seed and port's rate and delay are replaced.
+ */
+public record NetworkConfig(
+        long seed,
+        Topology topology,
+        SwitchConfig switches,
+        PortConfig edgePort,
+        PortConfig fabricPort,
+        NicConfig nics) {}
