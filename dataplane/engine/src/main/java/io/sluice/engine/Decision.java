@@ -27,5 +27,7 @@ public enum Decision {
     FAULT_DUPLICATE,
     FAULT_DELAY,
     FAULT_REORDER,
-    FAULT_TRIM
+    FAULT_TRIM,
+    /** Link-level retry sends a frame again. Value: its sequence number. */
+    RESEND
 }

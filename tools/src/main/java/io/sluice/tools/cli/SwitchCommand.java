@@ -57,6 +57,9 @@ final class SwitchCommand implements Runnable {
     @Option(names = "--fault", paramLabel = "RULE", description = "Add a fault rule, after those of CONFIG.")
     List<String> faults = new ArrayList<>();
 
+    @Option(names = "--offload", paramLabel = "FILE", description = "A stage, from a jar or a .java file.")
+    List<String> offloads = new ArrayList<>();
+
     @Option(names = "--name", paramLabel = "NAME", description = "What 'sluice stat' knows it by.")
     @Nullable
     String name;
@@ -130,6 +133,9 @@ final class SwitchCommand implements Runnable {
         addOption(changes, "name", name);
         addOption(changes, "threads", threads);
         addOption(changes, "profile", profile);
+        if (!offloads.isEmpty()) {
+            changes.add(Assignment.ofList("offloads", offloads, Place.of("--offload " + String.join(" ", offloads))));
+        }
         if (record != null) {
             changes.add(new Assignment("record.directory", record, Place.of("--record " + record)));
         }

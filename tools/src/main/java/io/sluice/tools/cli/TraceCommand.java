@@ -18,8 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -72,6 +74,15 @@ final class TraceCommand {
         }
     }
 
+    /** The option of the commands that run the switch again. */
+    static final class Offloads {
+        @Option(
+                names = "--offload",
+                paramLabel = "FILE",
+                description = "The code of each stage that the switch ran, in order.")
+        List<String> files = new ArrayList<>();
+    }
+
     @Command(name = "info", description = "Summarise a journal.")
     static final class InfoCommand extends Pass {
         @Option(names = "--json", description = "Print JSON, with the recorded configuration.")
@@ -102,11 +113,18 @@ final class TraceCommand {
         @Nullable
         Path file;
 
+        @Mixin
+        Offloads offloads = new Offloads();
+
         @Option(names = "--json", description = "Print JSON.")
         boolean json;
 
         @Override
         void work(Trace trace, Progress progress) throws IOException {
+            if (file != null && !offloads.files.isEmpty()) {
+                throw new ParameterException(spec.commandLine(), "with --config, list the stages in that file");
+            }
+            trace.offloads(offloads.files);
             if (file == null && assignments.isEmpty()) {
                 verify(trace, progress);
                 return;

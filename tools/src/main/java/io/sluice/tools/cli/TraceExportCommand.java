@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
@@ -51,6 +52,9 @@ final class TraceExportCommand extends TraceCommand.Pass {
         JSONL
     }
 
+    @Mixin
+    TraceCommand.Offloads offloads = new TraceCommand.Offloads();
+
     @Override
     boolean streams() {
         return outName.equals(CaptureSource.STANDARD);
@@ -58,6 +62,7 @@ final class TraceExportCommand extends TraceCommand.Pass {
 
     @Override
     void work(Trace trace, Progress progress) throws IOException {
+        trace.offloads(offloads.files);
         Format format = format();
         if (sideName != null && format != Format.PCAPNG) {
             throw usage("--frames is for pcapng only");

@@ -100,8 +100,23 @@ public final class SwitchFile {
      * @throws ConfigException if anything is wrong
      */
     public static SwitchConfig readRecorded(String text, List<Assignment> changes) {
-        Node root = JsonTree.read(text, Place.of("the recorded configuration"));
-        return read(FileTop.checked(root, EXAMPLE), List.of(), changes, "").config();
+        return readRecorded(text, List.of(), changes);
+    }
+
+    /**
+     * The same, for a switch that had offload stages. A journal may come from anyone, so no code that it names is loaded.
+     *
+     * @param offloads the user's file for each stage; or none, if a change replaces the whole list
+     */
+    public static SwitchConfig readRecorded(String text, List<String> offloads, List<Assignment> changes) {
+        Node.Mapping root = FileTop.checked(JsonTree.read(text, Place.of("the recorded configuration")), EXAMPLE);
+        String key = SwitchSection.OFFLOADS.name();
+        Node none = new Node.Scalar(root.place(), "");
+        boolean replaced = offloads.isEmpty()
+                && changes.stream()
+                        .anyMatch(change -> Node.Mapping.normal(change.path()).equals(key));
+        Node stages = replaced ? none : OffloadSection.withFiles(root.entries().getOrDefault(key, none), offloads);
+        return read(root.with(key, stages), List.of(), changes, "").config();
     }
 
     /** Reads a file for a switch that takes another's place, and so its seed and MAC address unless the file has them. */

@@ -51,6 +51,11 @@ final class SwitchSection {
             KEYS.key("mirrors", MirrorSection.KEYS.type().list(), "none", "Up to 16 copies of traffic.");
     static final Key<List<Fields>> FAULTS = KEYS.key(
             "faults", FaultSection.TYPE.list(), "none", "Up to " + FaultRule.MAX_RULES + " [fault rules](faults.md).");
+    static final Key<List<Fields>> OFFLOADS = KEYS.key(
+            "offloads",
+            OffloadSection.KEYS.type().list(),
+            "none",
+            "Stages that see every arriving frame, in this order.");
     private static final Key<Long> AGEING =
             KEYS.key("ageing aging", Values.TIMER, "`5min`", "How long a silent MAC address stays learned.");
     private static final Key<Fields> LIMITS =
@@ -109,7 +114,7 @@ final class SwitchSection {
                 null,
                 limits,
                 FaultSection.read(fields.get(FAULTS, List.of()), ports),
-                List.of());
+                OffloadSection.read(fields.get(OFFLOADS, List.of())));
         for (int i = 0; i < ports.size(); i++) {
             PortSection.checkHeadroom(config, i, filled.get(i));
             QosSection.checkThresholds(fields.inner(QOS), config, i);

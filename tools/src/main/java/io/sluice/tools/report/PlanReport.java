@@ -65,6 +65,7 @@ public final class PlanReport {
         table.row("reaction_time", Quantity.DURATION.exact(config.reactionPs()));
         table.row("buffer", Quantity.SIZE.exact(config.buffer().sharedBytes()));
         table.row("watchdog", Words.of(config.watchdog().action()));
+        config.stages().forEach(stage -> table.row("offload", stage.getClass().getName()));
         TrimConfig trim = config.qos().trim();
         if (trim != null) {
             table.row(

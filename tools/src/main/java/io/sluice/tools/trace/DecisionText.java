@@ -38,6 +38,7 @@ final class DecisionText {
             case "cnp" -> String.format(Locale.ROOT, "for QP 0x%06x", value);
             case "rate" -> value + " bit/s";
             case "storm" -> value == 0 ? "ends" : "begins";
+            case "resend" -> "sequence " + value;
             default -> (decision.kind().startsWith("fault_") ? "rule " : "value ") + value;
         };
     }

@@ -1,5 +1,6 @@
 package io.sluice.tools.trace;
 
+import io.sluice.engine.Signal;
 import io.sluice.live.journal.Decided;
 import io.sluice.live.journal.JournalReader;
 import io.sluice.live.journal.Rerun;
@@ -12,7 +13,6 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -75,8 +75,7 @@ public final class EventExport implements Export {
             case OPENING -> null;
             case SNAPSHOT, STOP -> general(reader, null, "");
             case FRAME -> onPort(reader, "arrival", null, arrivalId, (long) reader.wireLength(), reader.verdict());
-            case SIGNAL ->
-                onPort(reader, "signal", null, 0, null, "0x" + HexFormat.of().toHexDigits(reader.value()));
+            case SIGNAL -> onPort(reader, "signal", null, 0, null, Signal.describe(reader.value()));
             case ROOM -> onPort(reader, "room", null, 0, reader.value(), "");
             case LINK -> onPort(reader, "link", null, 0, reader.value(), reader.value() == 0 ? "down" : "up");
             case DECISION -> {

@@ -9,7 +9,7 @@ public interface Export {
     /** Writes the whole journal, and flushes. The engine runs along, for the frames' numbers and departures. */
     static void run(Trace trace, Export export) throws IOException {
         JournalReader reader = trace.reader();
-        Rerun rerun = Trace.rerun();
+        Rerun rerun = trace.rerun();
         while (trace.next()) {
             Rerun.Finding finding = rerun.step(reader);
             if (finding != null) {

@@ -22,7 +22,7 @@ public final class PacketExport implements Export {
     /** A comment holds 65,535 bytes, and a character takes up to three. */
     private static final int MOST_COMMENT_CHARS = 20_000;
 
-    private static final Set<String> BEFORE_DEPARTURE = Set.of("mark", "forward", "pause");
+    private static final Set<String> BEFORE_DEPARTURE = Set.of("mark", "forward", "resend", "pause");
 
     private final PcapngWriter writer;
     private final Side side;

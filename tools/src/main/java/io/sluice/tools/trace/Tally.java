@@ -1,5 +1,6 @@
 package io.sluice.tools.trace;
 
+import io.sluice.engine.Signal;
 import io.sluice.live.journal.Decided;
 import io.sluice.live.journal.JournalReader;
 import java.io.IOException;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Counts of arrivals and decisions, by the port's name. */
+/** Counts of arrivals, signals and decisions, by the port's name. */
 final class Tally {
     static final String ARRIVALS = "arrivals";
 
@@ -29,6 +30,7 @@ final class Tally {
         switch (reader.event()) {
             case OPENING -> reader.opening().ports().forEach(this::counts);
             case FRAME -> addArrival(reader.opening().ports().get(reader.port()));
+            case SIGNAL -> addSignal(reader.opening().ports().get(reader.port()), reader.value());
             case DECISION -> add(reader.opening().ports().get(reader.port()), reader.decision());
             default -> {}
         }
@@ -37,6 +39,10 @@ final class Tally {
     void addArrival(String port) {
         arrivals++;
         count(port, ARRIVALS);
+    }
+
+    void addSignal(String port, long signal) {
+        count(port, Signal.name(signal));
     }
 
     void add(String port, Decided decision) {

@@ -27,6 +27,7 @@ public final class Trace implements Closeable {
     private final Consumer<String> warnings;
     private final List<String> notes = new ArrayList<>();
     private Runnable onFrame = () -> {};
+    private List<String> offloads = List.of();
     private long gaps;
     private long missedFrames;
     private long damagedPlaces;
@@ -50,6 +51,15 @@ public final class Trace implements Closeable {
     /** Has something run at each arrival, such as a progress bar. */
     public void onFrame(Runnable action) {
         onFrame = action;
+    }
+
+    /** Names the code of the recorded switch's stages. Without that, such a switch is not run again. */
+    public void offloads(List<String> files) {
+        offloads = List.copyOf(files);
+    }
+
+    List<String> offloads() {
+        return offloads;
     }
 
     public JournalReader reader() {
@@ -143,7 +153,7 @@ public final class Trace implements Closeable {
     }
 
     /** A switch to follow it with. */
-    static Rerun rerun() {
-        return new Rerun(opening -> SwitchFile.readRecorded(opening.configuration(), List.of()));
+    Rerun rerun() {
+        return new Rerun(opening -> SwitchFile.readRecorded(opening.configuration(), offloads, List.of()));
     }
 }

@@ -37,7 +37,7 @@ public record Verification(
     /** Reads to the end, or to the first difference. */
     public static Verification of(Trace trace) throws IOException {
         JournalReader reader = trace.reader();
-        Rerun rerun = Trace.rerun();
+        Rerun rerun = trace.rerun();
         long frames = 0;
         long failures = 0;
         Difference first = null;

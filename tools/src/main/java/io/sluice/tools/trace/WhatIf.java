@@ -4,6 +4,7 @@ import io.sluice.engine.Decision;
 import io.sluice.engine.Engine;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.frame.Frame;
+import io.sluice.engine.offload.StageFailure;
 import io.sluice.live.journal.Decided;
 import io.sluice.live.journal.Event;
 import io.sluice.live.journal.JournalReader;
@@ -74,7 +75,7 @@ public final class WhatIf {
         while (trace.next()) {
             recorded.add(reader);
             if (other == null && reader.event() == Event.OPENING) {
-                other = new WhatIf(configure(reader.opening(), file, changes), reader.timePs());
+                other = new WhatIf(configure(reader.opening(), trace.offloads(), file, changes), reader.timePs());
             }
             if (other != null) {
                 other.take(reader);
@@ -83,10 +84,13 @@ public final class WhatIf {
         return compare(recorded, Objects.requireNonNull(other).tally);
     }
 
-    private static SwitchConfig configure(Opening opening, @Nullable Path file, List<Assignment> changes) {
+    private static SwitchConfig configure(
+            Opening opening, List<String> offloads, @Nullable Path file, List<Assignment> changes) {
+        Assignment noStages = new Assignment("offloads", "[]", Place.of("--config"));
         return file == null
-                ? SwitchFile.readRecorded(opening.configuration(), changes)
-                : SwitchFile.readInPlaceOf(SwitchFile.readRecorded(opening.configuration(), List.of()), file, changes);
+                ? SwitchFile.readRecorded(opening.configuration(), offloads, changes)
+                : SwitchFile.readInPlaceOf(
+                        SwitchFile.readRecorded(opening.configuration(), List.of(noStages)), file, changes);
     }
 
     private static Comparison compare(Tally recorded, Tally other) {
@@ -115,10 +119,14 @@ public final class WhatIf {
                     tally.addArrival(name(ports[reader.port()]));
                     playback.feed(reader, ports[reader.port()]);
                 }
-                case SIGNAL, LINK, STOP -> playback.feed(reader, ports[reader.port()]);
+                case SIGNAL -> {
+                    tally.addSignal(name(ports[reader.port()]), reader.value());
+                    playback.feed(reader, ports[reader.port()]);
+                }
+                case LINK, STOP -> playback.feed(reader, ports[reader.port()]);
                 default -> playback.advance(reader.timePs());
             }
-        } catch (IllegalStateException | OutOfMemoryError e) {
+        } catch (IllegalStateException | StageFailure | OutOfMemoryError e) {
             throw new IOException(reader.place() + ": the switch fails here: " + e.getMessage(), e);
         }
     }

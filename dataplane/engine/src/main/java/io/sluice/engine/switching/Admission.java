@@ -63,7 +63,7 @@ final class Admission {
      * @param vlan the tag that it leaves with, 0 for none, or {@link #KEEP_TAG}
      */
     void send(long nowPs, Frame frame, Port port, int vlan) {
-        if (frame.wireLength() - frame.layout().networkOffset() > port.mtu) {
+        if (frame.wireLength() - frame.layout().tagsEnd() > port.mtu) {
             chassis.drop(nowPs, port.index, frame, DropReason.EGRESS_MTU);
             return;
         }

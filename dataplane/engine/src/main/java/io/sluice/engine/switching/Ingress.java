@@ -56,6 +56,9 @@ final class Ingress {
 
     void receive(long nowPs, Port port, Frame frame) {
         doorway.count(port.index, frame);
+        if (!port.transmitter.accept(nowPs, frame)) {
+            return;
+        }
         port.mirrorArrival(nowPs, frame);
         DropReason fault = check(port, frame);
         if (fault != null) {

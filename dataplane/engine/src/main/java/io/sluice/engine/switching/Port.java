@@ -113,7 +113,7 @@ final class Port {
         if (!usesCredits && Signal.kind(signal) == Signal.CREDIT_LIMIT) {
             counters.add(PortCounter.RX_CREDITS_IGNORED, 1);
         }
-        flowControl.onSignal(nowPs, signal);
+        transmitter.onSignal(nowPs, signal);
     }
 
     void mirrorArrival(long nowPs, Frame frame) {

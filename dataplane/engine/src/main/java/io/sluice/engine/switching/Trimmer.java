@@ -14,6 +14,7 @@ import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.Tags;
 import io.sluice.engine.node.Chassis;
+import io.sluice.engine.path.PathTags;
 
 /**
  * Ultra Ethernet's packet trimming. It rewrites the DSCP and the IP length, and leaves the ECN bits and the UDP length
@@ -60,6 +61,7 @@ final class Trimmer {
         if (Tags.isTagged(frame)) {
             Tags.setPcp(frame, frame.priority());
         }
+        PathTags.freeze(frame);
         return chassis.shrink(frame, end);
     }
 

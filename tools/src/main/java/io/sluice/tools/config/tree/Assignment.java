@@ -5,6 +5,7 @@ import io.sluice.tools.text.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -19,6 +20,16 @@ public record Assignment(String path, String value, Place place) {
         }
         return new Assignment(
                 text.substring(0, equals).strip(), text.substring(equals + 1).strip(), place);
+    }
+
+    /** Sets a list of texts, which stay text whatever is in them. */
+    public static Assignment ofList(String path, List<String> texts, Place place) {
+        return new Assignment(
+                path,
+                texts.stream()
+                        .map(text -> "'" + text.replace("'", "''") + "'")
+                        .collect(Collectors.joining(", ", "[", "]")),
+                place);
     }
 
     /** A copy of the tree with the change made. */
