@@ -21,6 +21,12 @@ public interface Workload {
     /** The share of its bytes that has been delivered, from 0 to 1. */
     double progress();
 
+    /** The payload acknowledged so far, of all flows. */
+    long deliveredBytes();
+
+    /** Whether some flow has started and not ended, as against all waiting for their times. */
+    boolean isWaitingForTheNetwork();
+
     /** How many messages have completed or failed. It stands still when nothing gets through. */
     long messagesEnded();
 
