@@ -4,6 +4,7 @@ import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
 import io.sluice.engine.counter.CounterInfo;
 import io.sluice.engine.frame.FramePool;
+import io.sluice.engine.offload.StageFailure;
 import io.sluice.live.capture.Captures;
 import io.sluice.live.config.LiveConfig;
 import io.sluice.live.config.LivePort;
@@ -213,7 +214,9 @@ public final class LiveNode<E extends Engine> implements AutoCloseable {
     private void onFault(Throwable fault) {
         errors.record(fault);
         if (firstFault.complete(fault)) {
-            config.messages().accept("stopping after an internal error: " + fault);
+            config.messages()
+                    .accept((fault instanceof StageFailure ? "stopping: " : "stopping after an internal error: ")
+                            + fault);
         }
     }
 

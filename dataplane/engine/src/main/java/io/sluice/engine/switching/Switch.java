@@ -139,6 +139,11 @@ public final class Switch implements Engine {
         return ports[port].counters;
     }
 
+    /** A port's sending side, for reading its queues between inputs. */
+    public Transmitter transmitter(int port) {
+        return ports[port].transmitter;
+    }
+
     /** A copy of the tables. This allocates, and changes nothing. */
     public SwitchTables tables() {
         List<SwitchTables.Qp> qps = new ArrayList<>();
