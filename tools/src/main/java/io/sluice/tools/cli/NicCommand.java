@@ -1,5 +1,7 @@
 package io.sluice.tools.cli;
 
+import io.sluice.tools.nic.perftest.PerftestCommand;
+import io.sluice.tools.nic.pingpong.PingpongCommand;
 import io.sluice.tools.nic.rping.RpingCommand;
 import picocli.CommandLine.Command;
 
@@ -8,5 +10,16 @@ import picocli.CommandLine.Command;
         name = "nic",
         synopsisSubcommandLabel = "TEST",
         description = "Run a software RDMA NIC, as the client or the server of a test.",
-        subcommands = {RpingCommand.class})
+        subcommands = {
+            PerftestCommand.WriteBw.class,
+            PerftestCommand.ReadBw.class,
+            PerftestCommand.SendBw.class,
+            PerftestCommand.AtomicBw.class,
+            PerftestCommand.WriteLat.class,
+            PerftestCommand.ReadLat.class,
+            PerftestCommand.SendLat.class,
+            PerftestCommand.AtomicLat.class,
+            PingpongCommand.class,
+            RpingCommand.class
+        })
 final class NicCommand {}

@@ -30,10 +30,7 @@ public record Meeting(@Nullable IpAddress server, int port, Service service, int
 
     /** Opens a channel on TCP, as the client or the server. */
     public void openTcp(Session session, Runnable then) {
-        Consumer<Channel> opened = channel -> {
-            session.use(channel);
-            then.run();
-        };
+        Consumer<Channel> opened = channel -> session.use(channel, then);
         if (server == null) {
             TcpChannel.accept(session.nic(), port, opened, session::fail);
         } else {

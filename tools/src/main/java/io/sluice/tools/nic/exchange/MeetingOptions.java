@@ -1,11 +1,10 @@
 package io.sluice.tools.nic.exchange;
 
-import io.sluice.codec.ip.IpAddress;
-import io.sluice.codec.ip.IpPrefix;
 import io.sluice.engine.nic.adapter.NicConfig;
 import io.sluice.engine.nic.verbs.Service;
 import io.sluice.tools.config.NicFile;
 import io.sluice.tools.config.TransportName;
+import io.sluice.tools.nic.NicOptions;
 import io.sluice.tools.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,13 +91,15 @@ public final class MeetingOptions {
      * @param connection the name of a service; null for the transport's usual one
      * @param usualMtu what to use without {@code -m}, if the port allows it
      */
-    public Meeting meeting(NicFile.Settings settings, @Nullable String connection, int usualMtu) {
+    public Meeting meeting(NicOptions nic, @Nullable String connection, int usualMtu) {
+        NicFile.Settings settings = nic.settings();
         NicConfig config = settings.config();
         Service service = service(connection, settings.transport() == TransportName.UET);
         inRange("-p", port, 1, 0xFFFF);
         inRange("-u", timeout, 0, 31);
         require(!ipv6 || Gids.firstIpv6(config).isPresent(), "--ipv6 needs an IPv6 address; add one with --ip");
-        return new Meeting(address(config), port, service, mtu(config, service, usualMtu), timeout, ipv6);
+        return new Meeting(
+                server == null ? null : nic.peer(server), port, service, mtu(config, service, usualMtu), timeout, ipv6);
     }
 
     public void require(boolean condition, String message) {
@@ -142,24 +143,6 @@ public final class MeetingOptions {
                         + " is not supported; use RC, UC or UD, or with --transport uet RUD, ROD, RUDI or UUD"));
         require(service.isUet() == isUet, service + " needs --transport " + (isUet ? "roce" : "uet"));
         return service;
-    }
-
-    private @Nullable IpAddress address(NicConfig config) {
-        if (server == null) {
-            return null;
-        }
-        IpAddress address;
-        try {
-            address = IpAddress.parse(server);
-        } catch (IllegalArgumentException e) {
-            throw refusal(String.valueOf(e.getMessage()));
-        }
-        List<IpAddress> own = config.addresses().stream().map(IpPrefix::address).toList();
-        require(!own.contains(address), address + " is this NIC's own address; give the server's");
-        require(
-                own.stream().anyMatch(one -> one.isIpv4() == address.isIpv4()),
-                "the NIC has no address of the family of " + address + "; add one with --ip");
-        return address;
     }
 
     private int mtu(NicConfig config, Service service, int usual) {

@@ -35,9 +35,10 @@ public final class Session {
     }
 
     /** Takes the channel that has been opened, and gives the peer {@link #PATIENCE_PS} for the set-up. */
-    public void use(Channel opened) {
+    void use(Channel opened, Runnable then) {
         channel = opened;
         await("the peer's part of the set-up", PATIENCE_PS);
+        then.run();
     }
 
     public Channel channel() {

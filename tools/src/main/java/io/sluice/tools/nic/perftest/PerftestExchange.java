@@ -176,7 +176,7 @@ public final class PerftestExchange {
         }
         channel.swap(padded(mine, OPTIONS_LENGTH), message -> {
             String theirs = new String(message, StandardCharsets.ISO_8859_1).trim();
-            if (theirs.equals(mine)) {
+            if (theirs.equals(mine.trim())) {
                 then.run();
             } else {
                 // Not at once, or the server's answer would be lost, and the client not learn why.

@@ -11,7 +11,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code sluice nic pingpong}. */
-@Command(name = "pingpong", sortOptions = false, description = "Send a message to and fro, as ibv_rc_pingpong does.")
+@Command(
+        name = "pingpong",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Send a message to and fro, as ibv_rc_pingpong does.")
 public final class PingpongCommand implements Runnable {
     private static final String LACKING = "-l --sl -o --odp -O --iodp -P --prefetch -t --ts -j --dm";
     private static final int USUAL_SIZE = 4096;
@@ -71,7 +75,7 @@ public final class PingpongCommand implements Runnable {
         common.refuseOthers("ibv_rc_pingpong", LACKING);
         // Datagrams have no path MTU, and may be as long as the port allows.
         boolean datagrams = "UD".equalsIgnoreCase(connection) || "UUD".equalsIgnoreCase(connection);
-        Meeting meeting = common.meeting(nic.settings(), connection, datagrams ? USUAL_SIZE : USUAL_MTU);
+        Meeting meeting = common.meeting(nic, connection, datagrams ? USUAL_SIZE : USUAL_MTU);
         int usual = datagrams ? Math.min(USUAL_MTU, meeting.mtu()) : USUAL_SIZE;
         int bytes = size == null ? usual : common.size(size);
         common.require(meeting.service() != Service.RUDI, "RUDI carries no SENDs");

@@ -1,0 +1,199 @@
+package io.sluice.tools.nic.exchange;
+
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.nic.Nic;
+import io.sluice.engine.nic.verbs.Access;
+import io.sluice.engine.nic.verbs.Completion;
+import io.sluice.engine.nic.verbs.CompletionQueue;
+import io.sluice.engine.nic.verbs.MemoryRegion;
+import io.sluice.engine.nic.verbs.Operation;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePair;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import io.sluice.engine.nic.verbs.Service;
+import io.sluice.engine.nic.verbs.Status;
+import io.sluice.engine.nic.verbs.WorkRequest;
+import io.sluice.engine.timer.Timer;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A channel whose messages are SENDs on a queue pair of its own. Empty WRITEs find out whether the peer is still there. */
+final class CmChannel extends Channel {
+    /** About a second. */
+    static final int TIMEOUT = 18;
+
+    private static final int SLOTS = 8;
+    private static final int SLOT_BYTES = 128;
+    private static final long PROBE_EVERY_PS = Picos.SECOND;
+
+    private final Session session;
+    private final Nic nic;
+    private final CmConnections connections;
+    private final CompletionQueue completions;
+    private final QueuePair queuePair;
+    private final byte[] memory = new byte[2 * SLOTS * SLOT_BYTES];
+    private final MemoryRegion region;
+    private final WorkRequest request = new WorkRequest();
+    private final ArrayDeque<byte[]> arrived = new ArrayDeque<>();
+    private final Timer probe;
+    private IpAddress remote = new IpAddress(0, 0);
+    private int sent;
+    private int unacknowledged;
+    private int wanted;
+    private @Nullable Consumer<byte[]> reader;
+    private @Nullable Runnable onClosed;
+    private boolean ended;
+
+    CmChannel(Session session, CmConnections connections, boolean isClient) {
+        super(isClient, session::fail);
+        this.session = session;
+        this.connections = connections;
+        nic = session.nic();
+        completions = nic.createCompletionQueue(2 * SLOTS);
+        completions.onCompletions(this::poll);
+        queuePair = nic.createQueuePair(
+                QueuePairConfig.of(Service.RC, completions).withSendDepth(SLOTS).withReceiveDepth(SLOTS));
+        region = nic.memory().register(new UnsafeBuffer(memory), Set.of(Access.LOCAL_WRITE));
+        probe = nic.createTimer(this::probe);
+        connections.onChange(this::look);
+        for (int slot = SLOTS; slot < 2 * SLOTS; slot++) {
+            expect(slot * SLOT_BYTES);
+        }
+    }
+
+    QueuePair queuePair() {
+        return queuePair;
+    }
+
+    boolean start(Peer peer) {
+        remote = peer.address();
+        probe.set(nic.nowPs() + PROBE_EVERY_PS);
+        return session.connect(queuePair, peer.withTimeout(TIMEOUT).withRetries(7));
+    }
+
+    @Override
+    public IpAddress localAddress() {
+        return Objects.requireNonNull(nic.sourceFor(remote));
+    }
+
+    @Override
+    public IpAddress remoteAddress() {
+        return remote;
+    }
+
+    @Override
+    public void send(byte[] message) {
+        int at = (sent++ % SLOTS) * SLOT_BYTES;
+        System.arraycopy(message, 0, memory, at, message.length);
+        post(request.send(region, at, message.length));
+    }
+
+    @Override
+    public void receive(int length, Consumer<byte[]> then) {
+        wanted = length;
+        reader = then;
+        look();
+    }
+
+    @Override
+    public boolean hasMessage() {
+        return !arrived.isEmpty();
+    }
+
+    @Override
+    public boolean peerHasClosed() {
+        return connections.anyClosed();
+    }
+
+    @Override
+    public void close(Runnable then) {
+        onClosed = then;
+        probe.cancel();
+        nic.createTimer(_ -> endClosing()).set(nic.nowPs() + LINGER_PS);
+        look();
+    }
+
+    @Override
+    public void abort() {
+        ended = true;
+        probe.cancel();
+        connections.disconnect();
+    }
+
+    private void probe(long nowPs) {
+        if (unacknowledged == 0 && !peerHasClosed()) {
+            post(request.write(region, 0, 0, 0, 0));
+        }
+        probe.set(nowPs + PROBE_EVERY_PS);
+    }
+
+    private void post(WorkRequest work) {
+        unacknowledged++;
+        if (!queuePair.post(work)) {
+            fail(remote + " does not acknowledge what it is sent");
+        }
+    }
+
+    private void expect(int at) {
+        queuePair.post(request.receive(region, at, SLOT_BYTES).id(at));
+    }
+
+    private void poll() {
+        for (Completion done = completions.poll(); done != null && !ended; done = completions.poll()) {
+            int at = (int) done.id();
+            if (done.status() != Status.SUCCESS && onClosed != null) {
+                endClosing();
+            } else if (done.status() != Status.SUCCESS) {
+                session.fail(done);
+            } else if (done.operation() != Operation.RECEIVE) {
+                unacknowledged--;
+            } else if (arrived.size() == SLOTS) {
+                fail(remote + " sends out of turn; " + Session.SAME_OPTIONS);
+            } else {
+                arrived.add(Arrays.copyOfRange(memory, at, at + (int) done.length()));
+                expect(at);
+            }
+        }
+        look();
+    }
+
+    private void look() {
+        Consumer<byte[]> waiting = reader;
+        if (ended) {
+            return;
+        }
+        if (onClosed != null) {
+            // The server has the last word, so only it can know that nothing needs repeating.
+            if (peerHasClosed() || (!isClient() && unacknowledged == 0)) {
+                connections.disconnect();
+            }
+            if (connections.allClosed()) {
+                endClosing();
+            }
+        } else if (waiting != null && hasMessage()) {
+            byte[] message = arrived.remove();
+            reader = null;
+            if (message.length == wanted) {
+                waiting.accept(message);
+            } else {
+                fail(remote + " sent " + message.length + " bytes where " + wanted + " were due; "
+                        + Session.SAME_OPTIONS);
+            }
+        } else if (waiting != null && peerHasClosed()) {
+            fail(remote + " disconnected before the test was over; " + Session.SAME_OPTIONS);
+        }
+    }
+
+    private void endClosing() {
+        if (!ended) {
+            abort();
+            Objects.requireNonNull(onClosed).run();
+        }
+    }
+}
