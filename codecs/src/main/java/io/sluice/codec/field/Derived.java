@@ -26,6 +26,7 @@ enum Derived {
     VERDICT,
     FCS,
     FCS_VERDICT,
+    TSS_VERDICT,
     /** The site's bits count words of four bytes. */
     WORDS,
     TCP_PAYLOAD,
@@ -62,6 +63,12 @@ enum Derived {
             case INTERFACE -> reader(frame).captureInterface().index();
             case DIRECTION -> reader(frame).direction() == Direction.INBOUND ? 1 : 2;
             case VERDICT, FCS_VERDICT -> frame.checksums().verdict(index);
+            case TSS_VERDICT ->
+                switch (frame.opened()) {
+                    case AUTHENTIC -> Checksums.GOOD;
+                    case BAD_TAG -> Checksums.BAD;
+                    default -> Checksums.NOT_CHECKED;
+                };
             case FCS -> frame.word(frame.end(index) - Ethernet.FCS_LENGTH, Ethernet.FCS_LENGTH);
             case WORDS -> bits * Integer.BYTES;
             case TCP_PAYLOAD ->

@@ -3,6 +3,10 @@ package io.sluice.codec.field;
 import io.sluice.codec.capture.CaptureInterface;
 import io.sluice.codec.capture.CaptureReader;
 import io.sluice.codec.capture.LinkType;
+import io.sluice.codec.frame.FrameLayout;
+import io.sluice.codec.tss.Opened;
+import io.sluice.codec.tss.SecureDomain;
+import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -42,6 +46,8 @@ public final class Dissection {
     private byte @Nullable [] array;
     private int arrayOffset;
     private int count;
+    private @Nullable Decryption decryption;
+    private Opened opened = Opened.NO_KEY;
     private int linkType;
     private boolean declaresFcs;
     private @Nullable CaptureReader reader;
@@ -75,6 +81,32 @@ public final class Dissection {
      * @param hasFcs whether it is known to end with an FCS; otherwise only a correct one is taken for one
      */
     public void dissect(int link, boolean hasFcs, DirectBuffer frame, int offset, int storedLength, int wireLength) {
+        opened = Opened.NO_KEY;
+        walk(link, hasFcs, frame, offset, storedLength, wireLength);
+        if (decryption != null && first(Layer.TSS) != ABSENT) {
+            decrypt(decryption);
+        }
+    }
+
+    /**
+     * Decrypts what TSS encrypted under these domains' keys, from now on. The {@link #buffer} of such a frame is then a
+     * copy in clear, so this is not for frames that are to be edited. Decrypting allocates.
+     */
+    public void decryptWith(List<SecureDomain> domains) {
+        decryption = domains.isEmpty() ? null : new Decryption(domains);
+    }
+
+    private void decrypt(Decryption keys) {
+        opened = keys.open(this, first(Layer.TSS));
+        if (opened.isDecrypted()) {
+            // The checksums around it go through the change as through an edit, so that their verdicts hold.
+            checksums.remember(false);
+            walk(linkType, declaresFcs, keys.copy(), 0, storedLength(), wireLength());
+            checksums.restoreResized();
+        }
+    }
+
+    private void walk(int link, boolean hasFcs, DirectBuffer frame, int offset, int storedLength, int wireLength) {
         buffer = frame;
         array = frame.byteArray();
         arrayOffset = frame.wrapAdjustment();
@@ -184,6 +216,11 @@ public final class Dissection {
     /** Whether the capture says that the frame ends with an FCS. */
     public boolean declaresFcs() {
         return declaresFcs;
+    }
+
+    /** What came of decrypting its TSS layer. */
+    Opened opened() {
+        return opened;
     }
 
     long relativeNs() {

@@ -5,6 +5,7 @@ import io.sluice.codec.ethernet.Dcbx;
 import io.sluice.codec.ethernet.Ethernet;
 import io.sluice.codec.ethernet.Lldp;
 import io.sluice.codec.ethernet.VlanTag;
+import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.ip.Erspan;
 import io.sluice.codec.ip.Gre;
 import io.sluice.codec.ip.Icmp;
@@ -13,6 +14,8 @@ import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
 import io.sluice.codec.ip.Udp;
 import io.sluice.codec.ip.Vxlan;
+import io.sluice.codec.path.Csig;
+import io.sluice.codec.path.HopTrace;
 
 /**
  * Walks the link, network and tunnel layers. Each method takes where its header starts, where the packet around it ends
@@ -33,6 +36,7 @@ final class Dissector {
 
     private final Dissection frame;
     private final RdmaDissector rdma;
+    private final HopTrace trace = new HopTrace();
 
     Dissector(Dissection frame) {
         this.frame = frame;
@@ -92,7 +96,34 @@ final class Dissector {
             case Ethernet.TYPE_MAC_CONTROL -> frame.add(Layer.MAC_CONTROL, at, end, limit);
             case Ethernet.TYPE_LLDP -> lldp(at, end, limit);
             case Ethernet.TYPE_ROCE_V1 -> rdma.roceV1(at, end, limit);
+            case Csig.COMPACT_TPID -> csig(Layer.CSIG, Csig.COMPACT_LENGTH, at, end, limit);
+            case Csig.WIDE_TPID -> csig(Layer.CSIG_WIDE, Csig.WIDE_LENGTH, at, end, limit);
+            case HopTrace.ETHER_TYPE -> serviceHeader(at, end, limit);
             default -> {}
+        }
+    }
+
+    /** The TPIDs are not assigned, so they count only before a packet that could carry the tag. */
+    private void csig(Layer layer, int length, int at, int end, int limit) {
+        if (at + length <= limit && FrameLayout.mayFollowCsig(frame.u16(at + length - Short.BYTES))) {
+            typed(layer, length - Short.BYTES, length, at, end, limit);
+        }
+    }
+
+    private void serviceHeader(int at, int end, int limit) {
+        if (!frame.add(Layer.NSH, at, end, limit) || at + HopTrace.LENGTH > limit) {
+            return;
+        }
+        int payload = at + HopTrace.lengthAt(frame.buffer(), at);
+        if (payload > at) {
+            frame.add(Layer.IOAM, at, payload, limit);
+            if (trace.wrap(frame.buffer(), at, limit) && trace.isOf(frame.u16(at + HopTrace.NAMESPACE_OFFSET))) {
+                // The first hop's record is the last.
+                for (int hop = 0, next = payload; hop < trace.hopCount(); hop++, next -= HopTrace.RECORD_LENGTH) {
+                    frame.add(Layer.IOAM_HOP, next - HopTrace.RECORD_LENGTH, next, limit);
+                }
+            }
+            ip(payload, end, limit);
         }
     }
 

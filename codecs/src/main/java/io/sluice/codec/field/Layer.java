@@ -10,6 +10,11 @@ public enum Layer {
     IPOIB("ipoib", "IP over InfiniBand"),
     VLAN("vlan", "802.1Q Virtual LAN"),
     SERVICE_VLAN("ieee8021ad", "IEEE 802.1ad"),
+    CSIG("csig", "Congestion Signalling Tag"),
+    CSIG_WIDE("csig", "Congestion Signalling Tag, Wide"),
+    NSH("nsh", "Network Service Header"),
+    IOAM("Hop Trace"),
+    IOAM_HOP("Hop"),
     ARP("arp", "Address Resolution Protocol"),
     MAC_CONTROL("macc", "MAC Control"),
     LLDP("lldp", "Link Layer Discovery Protocol"),
@@ -61,6 +66,7 @@ public enum Layer {
     VCRC("Variant CRC"),
     UET("uet", "Ultra Ethernet Transport"),
     TSS("Transport Security"),
+    TSS_CLEAR("Decrypted"),
     PDS_REQUEST("PDS Request"),
     PDS_ACK("PDS Acknowledgement"),
     PDS_NACK("PDS Negative Acknowledgement"),
@@ -78,7 +84,8 @@ public enum Layer {
     SES_ATOMIC("Atomic Extension"),
     SES_COMPARE_SWAP("Compare and Swap Extension"),
     SES_RENDEZVOUS("Rendezvous Extension"),
-    UET_CRC("CRC");
+    UET_CRC("CRC"),
+    TSS_ICV("Integrity Check Value");
 
     private final String protocol;
     private final String title;

@@ -11,6 +11,7 @@ import io.sluice.codec.roce.Opcode;
 import io.sluice.codec.roce.cm.CmPath;
 import io.sluice.codec.roce.cm.CmReq;
 import io.sluice.codec.roce.cm.Mad;
+import io.sluice.codec.tss.TssCipher;
 import io.sluice.codec.uet.Pds;
 import io.sluice.codec.uet.PdsAck;
 import io.sluice.codec.uet.Ses;
@@ -171,11 +172,29 @@ final class RdmaDissector {
         if (!frame.add(Layer.UET, at, end, limit) || at + Short.BYTES > limit) {
             return;
         }
+        if (Pds.type(frame.buffer(), at) == Pds.TSS) {
+            tss(at, end, limit);
+        } else {
+            pds(at, end, limit);
+        }
+    }
+
+    private void tss(int at, int end, int limit) {
+        int body = at + ((frame.u8(at) & Tss.HAS_SOURCE) != 0 ? Tss.LENGTH_WITH_SOURCE : Tss.LENGTH);
+        int tag = end - TssCipher.TAG_LENGTH;
+        frame.add(Layer.TSS, at, body, limit);
+        if (frame.opened().isDecrypted() && body + Short.BYTES <= Math.min(tag, limit)) {
+            frame.add(Layer.TSS_CLEAR, body, tag, limit);
+            pds(body, tag, Math.min(tag, limit));
+        }
+        if (tag >= body) {
+            frame.add(Layer.TSS_ICV, tag, end, limit);
+        }
+    }
+
+    private void pds(int at, int end, int limit) {
         int type = Pds.type(frame.buffer(), at);
-        if (type == Pds.TSS) {
-            boolean source = (frame.u8(at) & Tss.HAS_SOURCE) != 0;
-            frame.add(Layer.TSS, at, at + (source ? Tss.LENGTH_WITH_SOURCE : Tss.LENGTH), limit);
-        } else if (Pds.length(type) != Pds.UNKNOWN) {
+        if (Pds.length(type) != Pds.UNKNOWN) {
             int next = at + Pds.length(type);
             frame.add(pdsLayer(type), at, next, limit);
             if (type == Pds.ACK_CC
@@ -214,7 +233,7 @@ final class RdmaDissector {
             payload = extension(frame.u8(at) & 0x3F, payload, limit);
         }
         // No header says that there is a CRC, but the lengths may leave just room for one.
-        if (fits(form, at, end - payload - UetCrc.LENGTH)) {
+        if (!frame.opened().isDecrypted() && fits(form, at, end - payload - UetCrc.LENGTH)) {
             frame.add(Layer.UET_CRC, end - UetCrc.LENGTH, end, limit);
         }
     }

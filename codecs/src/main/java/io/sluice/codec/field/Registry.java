@@ -18,6 +18,7 @@ public final class Registry {
             }
         }
         LinkFields.addTo(TABLE);
+        PathFields.addTo(TABLE);
         IpFields.addTo(TABLE);
         RoceFields.addTo(TABLE);
         UetFields.addTo(TABLE);

@@ -1,6 +1,7 @@
 package io.sluice.codec.field;
 
 import io.sluice.codec.ip.Udp;
+import io.sluice.codec.tss.TssCipher;
 import io.sluice.codec.uet.PdsAck;
 import io.sluice.codec.uet.PdsControl;
 import io.sluice.codec.uet.PdsHeader;
@@ -35,6 +36,8 @@ final class UetFields {
                 .verdict("crc.status");
         table.in("uet.", Layer.UET_CRC).hex("crc", 0, UetCrc.LENGTH);
         tss(table.in("uet.tss.", Layer.TSS));
+        table.in("uet.", Layer.TSS_CLEAR).dec("pds.type", PdsHeader.TYPE_OFFSET, 1, 0xF8);
+        table.in("uet.tss.", Layer.TSS_ICV).bytes("icv", 0, TssCipher.TAG_LENGTH);
         prologue(table);
         delivery(table);
         acknowledgement(table);
@@ -49,6 +52,7 @@ final class UetFields {
         t.dec("ssi", Tss.SOURCE_OFFSET, 4).when(flags, Tss.HAS_SOURCE, 1);
         t.hex("tsc", Tss.LENGTH - Long.BYTES, 8).when(flags, Tss.HAS_SOURCE, 0);
         t.hex("tsc", Tss.LENGTH_WITH_SOURCE - Long.BYTES, 8).when(flags, Tss.HAS_SOURCE, 1);
+        t.derived("status", Format.DECIMAL, Derived.TSS_VERDICT).labels(Labels.VERDICT);
     }
 
     private static void prologue(FieldTable t) {

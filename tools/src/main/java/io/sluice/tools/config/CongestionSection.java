@@ -25,6 +25,7 @@ import io.sluice.tools.plugin.PluginSettings;
 import io.sluice.tools.plugin.Plugins;
 import io.sluice.tools.plugin.Watched;
 import io.sluice.tools.text.Quantity;
+import io.sluice.tools.text.Warnings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

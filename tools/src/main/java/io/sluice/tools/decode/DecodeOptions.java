@@ -3,8 +3,12 @@ package io.sluice.tools.decode;
 import io.sluice.codec.field.Field;
 import io.sluice.tools.capture.FieldNames;
 import io.sluice.tools.text.Printable;
+import io.sluice.tools.text.Warnings;
+import io.sluice.tools.tss.KeyFile;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of tshark that choose frames and how they print. */
@@ -37,6 +41,10 @@ public final class DecodeOptions {
                     "For -T fields: header=y|n, separator=C, occurrence=f|l|a, aggregator=C, quote=d|s|n, bom=y|n.")
     List<String> settings = new ArrayList<>();
 
+    @Option(names = "--tss-keys", paramLabel = "FILE", description = "Decrypt Ultra Ethernet with this key file.")
+    @Nullable
+    Path keyFile;
+
     /** Names are never looked up, and output never waits for input. */
     @Option(
             names = {"-n", "-l", "--no-duplicate-keys"},
@@ -53,7 +61,11 @@ public final class DecodeOptions {
             throw new IllegalArgumentException("-c takes a count from 1, not " + count);
         }
         Printer printer = printer(fields.stream().map(FieldNames::field).toList());
-        return new Decoder(FieldNames.filter("-Y", filter), printer, count);
+        return new Decoder(
+                FieldNames.filter("-Y", filter),
+                printer,
+                count,
+                keyFile == null ? List.of() : KeyFile.read(keyFile, Warnings::print));
     }
 
     private Printer printer(List<Field> chosen) {

@@ -6,10 +6,12 @@ import io.sluice.codec.field.Field;
 import io.sluice.codec.field.Registry;
 import io.sluice.codec.field.TextBuffer;
 import io.sluice.codec.filter.Filter;
+import io.sluice.codec.tss.SecureDomain;
 import io.sluice.tools.capture.CaptureSource;
 import io.sluice.tools.capture.Progress;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.TreeSet;
 
@@ -20,8 +22,10 @@ public final class Decoder {
     private final Filter filter;
     private final Printer printer;
     private final long count;
+    private final List<SecureDomain> domains;
 
-    Decoder(Filter filter, Printer printer, long count) {
+    Decoder(Filter filter, Printer printer, long count, List<SecureDomain> domains) {
+        this.domains = domains;
         this.filter = filter;
         this.printer = printer;
         this.count = count;
@@ -47,6 +51,7 @@ public final class Decoder {
         source.flushBeforeWaiting(() -> text.drainTo(out));
         CaptureReader reader = source.reader();
         Dissection frame = new Dissection();
+        frame.decryptWith(domains);
         printer.begin(text);
         try {
             while (reader.frameNumber() < count && reader.nextRecord()) {

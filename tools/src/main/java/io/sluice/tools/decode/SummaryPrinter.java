@@ -78,6 +78,7 @@ final class SummaryPrinter implements Printer {
         say(Layer.CM_REJ, "infiniband.cm.rej.", "Reason=reason");
         say(Layer.UET, "uet.pds.", "type");
         say(Layer.TSS, "uet.tss.", "SDI=sdi", "TSC=tsc");
+        say(Layer.TSS_CLEAR, "uet.pds.", "type");
         say(Layer.PDS_REQUEST, "uet.pds.", "PSN=psn", "SYN?flags.syn", "RETX?flags.retx");
         say(Layer.PDS_ACK, "uet.pds.", "CACK=cack_psn", "PSN=ack_psn", "Marked?flags.m");
         say(Layer.PDS_NACK, "uet.pds.nack.", "code", "PSN=psn");

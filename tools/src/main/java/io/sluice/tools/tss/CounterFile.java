@@ -1,0 +1,109 @@
+package io.sluice.tools.tss;
+
+import io.sluice.engine.nic.tss.CounterBlocks;
+import io.sluice.tools.capture.FileProblem;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Takes blocks of counters from a file that holds the first one not yet taken. A block is on the disk before it is used,
+ * so neither a crash nor another process with the same file can repeat it. One block is always fetched ahead.
+ */
+public final class CounterFile implements CounterBlocks {
+    private static final String FORMAT = "version: 1\nnext_counter: 0x%012x\n";
+    private static final Pattern TEXT = Pattern.compile("version: 1\nnext_counter: 0x(\\p{XDigit}{12})\n");
+    private static final int MOST_BYTES = 128;
+
+    /** A file lock holds off other processes, but not other threads. */
+    private static final Object IN_PROCESS = new Object();
+
+    private final Path file;
+    private final Consumer<String> warnings;
+    private long first;
+    private CompletableFuture<Long> spare;
+
+    /**
+     * Takes the first two blocks.
+     *
+     * @throws IOException with a message for the user
+     */
+    public CounterFile(Path file, Consumer<String> warnings) throws IOException {
+        this.file = file;
+        this.warnings = warnings;
+        first = take(file);
+        spare = CompletableFuture.completedFuture(take(file));
+    }
+
+    @Override
+    public long next() {
+        long block = first;
+        first = -1;
+        if (block < 0) {
+            block = spare.getNow(-1L);
+            if (block >= 0) {
+                spare = CompletableFuture.supplyAsync(this::takeOrWarn, Thread::startVirtualThread);
+            }
+        }
+        return block;
+    }
+
+    private long takeOrWarn() {
+        try {
+            return take(file);
+        } catch (IOException e) {
+            warnings.accept(e.getMessage() + "; the NIC stops sending within " + PACKETS + " packets");
+            return -1;
+        }
+    }
+
+    private static long take(Path file) throws IOException {
+        synchronized (IN_PROCESS) {
+            try (FileChannel channel = FileChannel.open(
+                            file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+                    FileLock _ = channel.lock()) {
+                long block = firstFree(channel);
+                ByteBuffer text = StandardCharsets.US_ASCII.encode(FORMAT.formatted(block + PACKETS));
+                while (text.hasRemaining()) {
+                    channel.write(text, text.position());
+                }
+                channel.force(true);
+                try (FileChannel folder = FileChannel.open(
+                        Objects.requireNonNull(file.toRealPath().getParent()))) {
+                    // A new file's name must outlast a crash too.
+                    folder.force(true);
+                }
+                return block;
+            } catch (IOException e) {
+                throw FileProblem.of("cannot take packet counters from " + file, e);
+            }
+        }
+    }
+
+    private static long firstFree(FileChannel channel) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(MOST_BYTES);
+        if (channel.read(bytes, 0) < 0) {
+            // The keys may have been used before, with a file that is lost or on another machine.
+            return new SecureRandom().nextLong(END / PACKETS / 2) * PACKETS;
+        }
+        Matcher text = TEXT.matcher(StandardCharsets.ISO_8859_1.decode(bytes.flip()));
+        if (!text.matches()) {
+            throw new IOException("it is damaged or is another kind of file; if damaged, make new keys and delete it");
+        }
+        long next = Long.parseLong(text.group(1), 16);
+        if (next + PACKETS > END) {
+            throw new IOException("all are used; make new keys, and then delete it");
+        }
+        return next;
+    }
+}
