@@ -4,23 +4,29 @@ import io.sluice.congestion.state.Snapshot;
 
 /** The receiving end. Its limit is what has arrived plus what is free in its buffer. */
 public final class CreditReceiver {
+    private final CreditUnit unit;
     private final int capacity;
     private int arrived;
     private int held;
     private int advertised;
 
     public CreditReceiver(long bufferBytes) {
-        capacity = (int) Math.min(Credits.MAX_CAPACITY, bufferBytes / Credits.BYTES);
+        this(bufferBytes, CreditUnit.DEFAULT);
+    }
+
+    public CreditReceiver(long bufferBytes, CreditUnit unit) {
+        this.unit = unit;
+        capacity = (int) Math.min(Credits.MAX_CAPACITY, bufferBytes / unit.bytes());
     }
 
     /** A frame came on this channel, whether or not it will be kept. */
     public void onArrival(int frameBytes) {
-        arrived += Credits.costOf(frameBytes);
+        arrived += unit.costOf(frameBytes);
     }
 
     /** Keeps a frame; false if the sender had no credit for it. */
     public boolean hold(int frameBytes) {
-        int cost = Credits.costOf(frameBytes);
+        int cost = unit.costOf(frameBytes);
         if (held + cost > capacity) {
             return false;
         }
@@ -29,7 +35,7 @@ public final class CreditReceiver {
     }
 
     public void release(int frameBytes) {
-        held -= Credits.costOf(frameBytes);
+        held -= unit.costOf(frameBytes);
     }
 
     /** Adopts the sender's count, and returns the credits that were spent on frames that never came. */
@@ -42,7 +48,7 @@ public final class CreditReceiver {
     /** Whether a message is worth sending: an eighth of the buffer is freed, or the sender may lack a frame's credit. */
     public boolean isUpdateDue(int maxFrameBytes) {
         return Credits.distance(advertised, limit()) > capacity / 8
-                || Credits.distance(arrived, advertised) < Credits.costOf(maxFrameBytes);
+                || Credits.distance(arrived, advertised) < unit.costOf(maxFrameBytes);
     }
 
     /** The limit to send now. */
@@ -56,7 +62,7 @@ public final class CreditReceiver {
     }
 
     public long heldBytes() {
-        return (long) held * Credits.BYTES;
+        return (long) held * unit.bytes();
     }
 
     public void transfer(Snapshot snapshot) {

@@ -2,10 +2,19 @@ package io.sluice.congestion.credit;
 
 import io.sluice.congestion.state.Snapshot;
 
-/** The sending end. It has no credit until the receiver grants some, so only the receiver needs settings. */
+/** The sending end. It has no credit until the receiver grants some, so only the receiver knows the buffer. */
 public final class CreditSender {
+    private final CreditUnit unit;
     private int spent;
     private int available;
+
+    public CreditSender() {
+        this(CreditUnit.DEFAULT);
+    }
+
+    public CreditSender(CreditUnit unit) {
+        this.unit = unit;
+    }
 
     public void onLimit(int limit, int capacity) {
         int granted = Credits.distance(spent, limit);
@@ -14,11 +23,11 @@ public final class CreditSender {
     }
 
     public boolean canSend(int frameBytes) {
-        return Credits.costOf(frameBytes) <= available;
+        return unit.costOf(frameBytes) <= available;
     }
 
     public void onSent(int frameBytes) {
-        int cost = Credits.costOf(frameBytes);
+        int cost = unit.costOf(frameBytes);
         spent += cost;
         available -= cost;
     }

@@ -1,6 +1,6 @@
 package io.sluice.congestion.credit;
 
-/** The unit of credit, and the arithmetic of its counters, which wrap. */
+/** The default unit of credit, and the arithmetic of its counters, which wrap. */
 public final class Credits {
     public static final int BYTES = 64;
     public static final int COUNTER_BITS = 28;
@@ -13,7 +13,7 @@ public final class Credits {
     private Credits() {}
 
     public static int costOf(int frameBytes) {
-        return (frameBytes + BYTES - 1) / BYTES;
+        return CreditUnit.DEFAULT.costOf(frameBytes);
     }
 
     /** Signed distance between two counts; negative when {@code to} is older. */

@@ -32,7 +32,10 @@ public enum DropReason {
     NOT_FOR_NIC("not for one of the NIC's addresses, or of a protocol that it does not speak"),
     NO_QUEUE_PAIR("for a queue pair or connection that the NIC does not have, or from another than its peer"),
     BAD_CHECKSUM("a NIC found its ICRC, CRC, checksum or authentication tag wrong"),
-    BAD_TRANSPORT("a NIC could make no sense of its transport headers");
+    BAD_TRANSPORT("a NIC could make no sense of its transport headers"),
+    LLR_DUPLICATE("link-level retry had passed it on already"),
+    LLR_OUT_OF_ORDER("link-level retry was waiting for an earlier frame; both will come again"),
+    LLR_FLUSHED("link-level retry gave up on it, or could not protect it and was set to discard");
 
     private final String meaning;
 

@@ -14,7 +14,7 @@ public final class Signal {
     /** From a receiver: the cumulative credit limit of a channel, and the channel's whole capacity. */
     public static final int CREDIT_LIMIT = 1;
 
-    /** From a sender: the cumulative credits that it has spent, which gives back those of lost frames. */
+    /** From a sender: the cumulative credits that it has spent, which gives back those of lost frames. Under link-level retry the capacity says how far its sequence had got. */
     public static final int CREDITS_SPENT = 2;
 
     /**

@@ -2,7 +2,6 @@ package io.sluice.live;
 
 import io.sluice.engine.Decisions;
 import io.sluice.engine.config.SwitchConfig;
-import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.switching.Switch;
 import io.sluice.engine.switching.SwitchTables;
 import io.sluice.live.config.JournalConfig;
@@ -157,21 +156,20 @@ public final class LiveSwitch implements Controls, AutoCloseable {
     }
 
     private void publish(Switch engine) {
-        warnOfOneSidedCredits(engine);
+        warnOfMismatches(engine);
         if (publication != null) {
             publication.publish(counters.read(engine));
         }
     }
 
-    private void warnOfOneSidedCredits(Switch engine) {
+    /** Says once for each port that its peer has other settings. */
+    private void warnOfMismatches(Switch engine) {
         for (int port = 0; port < engine.portCount(); port++) {
             boolean isLink = live.ports().get(port).spec().carriesSignals();
-            if (isLink && !warned.get(port) && engine.counters(port).get(PortCounter.RX_CREDITS_IGNORED) > 0) {
+            String mismatch = isLink && !warned.get(port) ? Verdicts.mismatch(engine.counters(port)) : null;
+            if (mismatch != null) {
                 warned.set(port);
-                live.messages()
-                        .accept(
-                                "port " + live.ports().get(port).name()
-                                        + ": the peer waits for credits that this port does not give; use flow_control: credits at both ends or neither");
+                live.messages().accept("port " + live.ports().get(port).name() + ": " + mismatch);
             }
         }
     }

@@ -4,6 +4,8 @@ import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.counter.PortCounter;
+import io.sluice.engine.counter.PortCounters;
 import io.sluice.live.config.LiveConfig;
 import io.sluice.live.port.Coverage;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,19 @@ final class Verdicts {
             }
         }
         return new LiveSwitch.Verdict(port.name(), true, port.name() + ": can be lossless" + terms);
+    }
+
+    /** How a link's peer has shown that its settings do not fit this port's; null if it has not. */
+    static @Nullable String mismatch(PortCounters counters) {
+        if (counters.get(PortCounter.RX_CREDITS_IGNORED) > 0) {
+            return "the peer waits for credits that this port does not give; use flow_control: credits at both ends or neither";
+        }
+        if (counters.get(PortCounter.LLR_RX_IGNORED) > 0) {
+            return "the peer asks for link-level retry, which this port does not do; use llr at both ends or neither";
+        }
+        return counters.get(PortCounter.RX_CREDIT_MISMATCHES) > 0
+                ? "the peer counts credits in another way; give both ends the same size, overhead, vcs, best_effort and shared"
+                : null;
     }
 
     private static @Nullable String obstacle(SwitchConfig config, LiveConfig live, int index, Coverage coverage) {

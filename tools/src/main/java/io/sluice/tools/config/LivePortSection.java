@@ -96,6 +96,11 @@ final class LivePortSection {
                     .error("port " + port.name() + " cannot carry credits, which need a udp: link to another Sluice"
                             + " node; give it 'flow_control: pfc'");
         }
+        if (port.retry() != null && !spec(fields).carriesSignals()) {
+            throw fields.place(PortSection.LLR)
+                    .error("port " + port.name() + " cannot have link-level retry, which needs a udp: link to another"
+                            + " Sluice node; give it 'llr: false'");
+        }
     }
 
     /** What a port takes for itself alone. */

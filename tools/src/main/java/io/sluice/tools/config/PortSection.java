@@ -1,6 +1,6 @@
 package io.sluice.tools.config;
 
-import io.sluice.congestion.credit.Credits;
+import io.sluice.congestion.control.PathReport;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.config.Remark;
@@ -14,7 +14,6 @@ import io.sluice.tools.text.Quantity;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.agrona.BitUtil;
 
 /** What the engine knows of a port, whatever it is attached to. */
 final class PortSection {
@@ -76,6 +75,22 @@ final class PortSection {
             Words.FLAG,
             "`false`",
             "The port leads to a host, so packets trimmed here get `last_hop_dscp`.");
+    private static final Key<Fields> CREDITS =
+            KEYS.key("credits", CreditSection.KEYS.type(), "", "Virtual channels, for `flow_control: credits`.");
+    static final Key<Fields> LLR =
+            KEYS.key("llr", RetrySection.KEYS.type(), "`false`", "Link-level retry, on a `udp:` link.");
+    private static final Key<Boolean> TELEMETRY = KEYS.key(
+            "telemetry",
+            Words.FLAG,
+            "`false`",
+            "A switch writes the port's record on packets that ask for one, as HPCC's do.");
+    private static final Key<Integer> TELEMETRY_HOPS = KEYS.key(
+            "telemetry_hops",
+            Numbers.integer(1, PathReport.MAX_HOPS),
+            "5",
+            "The records for which a NIC leaves room, at 24 bytes each.");
+    private static final Key<Fields> CSIG =
+            KEYS.key("csig", CsigSection.KEYS.type(), "`false`", "Congestion signalling.");
 
     private PortSection() {}
 
@@ -96,9 +111,16 @@ final class PortSection {
                 fields.get(REMARK, base.remarks()),
                 fields.get(SHIM, base.shim()),
                 fields.get(LAST_HOP, base.lastHop()),
-                base.telemetry(),
-                base.telemetryHops(),
-                base.csig());
+                fields.get(TELEMETRY, base.telemetry()),
+                fields.get(TELEMETRY_HOPS, base.telemetryHops()),
+                CsigSection.read(fields.inner(CSIG)),
+                RetrySection.read(fields.inner(LLR)),
+                CreditSection.read(fields.inner(CREDITS)));
+        if (port.shim() && port.retry() != null) {
+            throw fields.place(SHIM)
+                    .error("port " + name + " has llr, which joins two Sluice nodes, and a shim, which serves a"
+                            + " host; give it 'shim: false' or 'llr: false'");
+        }
         if (port.shim() && port.flowControl() == PortConfig.FlowControl.CREDITS) {
             throw fields.place(SHIM)
                     .error("port " + name + " has credits, which join two Sluice nodes, and a shim, which serves a"
@@ -127,11 +149,8 @@ final class PortSection {
                     .error("port " + port.name() + " would need " + Quantity.SIZE.rounded(bytes) + " of headroom, and"
                             + " the most is just under 1GiB; lower its rate, its delay or reaction_time");
         }
-        long leastBytes = 2L * BitUtil.align(port.maxFrameBytes() + PortPlan.FRAMING_BYTES, Credits.BYTES);
-        if (port.flowControl() == PortConfig.FlowControl.CREDITS && bytes < leastBytes) {
-            throw fields.place(HEADROOM)
-                    .error("port " + port.name() + " needs credit for two of its longest frames; give at least "
-                            + leastBytes + "B, or 'auto'");
+        if (port.flowControl() == PortConfig.FlowControl.CREDITS) {
+            CreditSection.checkBuffers(port, bytes, fields.place(HEADROOM), fields.inner(CREDITS));
         }
     }
 }

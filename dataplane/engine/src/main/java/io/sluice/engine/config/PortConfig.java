@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param telemetry whether a switch writes its hop record on packets that ask for one
  * @param telemetryHops the records for which a NIC leaves room when it asks
  * @param csig null for a switch's port without congestion signalling; a NIC then goes by the defaults
+ * @param retry null for no link-level retry
+ * @param credits of use only with {@link FlowControl#CREDITS}
  */
 @RecordBuilder
 public record PortConfig(
@@ -41,7 +43,9 @@ public record PortConfig(
         boolean lastHop,
         boolean telemetry,
         int telemetryHops,
-        @Nullable CsigConfig csig)
+        @Nullable CsigConfig csig,
+        @Nullable RetryConfig retry,
+        CreditConfig credits)
         implements PortConfigBuilder.With {
 
     /** What a port with no rate counts as, for pause quanta and thresholds. */
@@ -96,7 +100,9 @@ public record PortConfig(
                 false,
                 false,
                 DEFAULT_HOPS,
-                null);
+                null,
+                null,
+                CreditConfig.DEFAULT);
     }
 
     public long nominalRateBps() {

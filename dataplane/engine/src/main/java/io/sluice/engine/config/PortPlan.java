@@ -8,6 +8,7 @@ import io.sluice.congestion.pfc.Quanta;
 import io.sluice.congestion.time.Pacer;
 import io.sluice.congestion.time.Picos;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** What the settings come to on one port, once the defaults that follow its rate are worked out. */
@@ -42,8 +43,29 @@ public final class PortPlan {
     /** The headroom that each lossless priority needs to lose nothing; under credits, to keep the link busy. */
     public long neededHeadroomBytes() {
         long bytes = Headroom.bytes(port.nominalRateBps(), loopPs(), port.maxFrameBytes() + FRAMING_BYTES);
-        // Credits are rounded up for each frame, and returned an eighth of the buffer at a time.
-        return port.flowControl() == PortConfig.FlowControl.CREDITS ? bytes * 3 / 2 : bytes;
+        // Credits are rounded up for each frame, and returned an eighth of the buffer at a time. A replay obeys no
+        // pause.
+        return port.flowControl() == PortConfig.FlowControl.CREDITS ? bytes * 3 / 2 : bytes + replayBytes();
+    }
+
+    /** The bound of link-level retry's buffer; 0 without it. */
+    public long replayBytes() {
+        RetryConfig retry = port.retry();
+        return retry == null ? 0 : Objects.requireNonNullElse(retry.bufferBytes(), acknowledgementBytes(retry));
+    }
+
+    /** How long link-level retry, which the port must have, waits for an acknowledgement. */
+    public long replayTimeoutPs() {
+        RetryConfig retry = Objects.requireNonNull(port.retry());
+        return Objects.requireNonNullElse(
+                retry.timeoutPs(), 2 * Pacer.durationPs(acknowledgementBytes(retry), port.nominalRateBps()));
+    }
+
+    /** What the port can send until a frame is acknowledged, if that waits behind a frame and for its turn. */
+    private long acknowledgementBytes(RetryConfig retry) {
+        return Pacer.bytesIn(loopPs(), port.nominalRateBps())
+                + 4L * wireBytes(port.maxFrameBytes())
+                + 2L * retry.ackSpacingBytes();
     }
 
     /** The headroom that each lossless priority has. */
@@ -97,8 +119,7 @@ public final class PortPlan {
 
     /**
      * The switch's DCQCN parameters. By default they are the paper's in the time scale of the slowest port; all shims
-     * use the same, because a sender's timers must outlast the receiver's CNP interval. In that scale the paper's own
-     * gains would leave a link half idle for many seconds, so they are raised.
+     * use the same, because a sender's timers must outlast the receiver's CNP interval.
      */
     public static DcqcnParameters dcqcn(SwitchConfig config) {
         DcqcnParameters given = config.dcqcn();
@@ -110,14 +131,6 @@ public final class PortPlan {
                 .min(Comparator.comparingLong(plan -> plan.port.nominalRateBps()))
                 .orElseThrow();
         long rateBps = slowest.port.nominalRateBps();
-        double timeFactor =
-                (double) Pacer.durationPs(slowest.bdpBytes(), rateBps) / DcqcnParameters.PAPER.cnpIntervalPs();
-        return DcqcnParameters.PAPER
-                .withG(1.0 / 16)
-                .withInitialAlpha(0.5)
-                .withAdditiveIncreaseBps(DcqcnParameters.PAPER_RATE_BPS / 100)
-                .withHyperIncreaseBps(DcqcnParameters.PAPER_RATE_BPS / 20)
-                .scaled((double) rateBps / DcqcnParameters.PAPER_RATE_BPS, timeFactor)
-                .withMinRateBps(Math.max(1_000, rateBps / 400));
+        return DcqcnParameters.auto(rateBps, Pacer.durationPs(slowest.bdpBytes(), rateBps));
     }
 }

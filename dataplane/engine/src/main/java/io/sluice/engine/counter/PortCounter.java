@@ -8,8 +8,12 @@ public enum PortCounter {
     RX_BYTES("bytes", "Received, without FCS"),
     TX_PACKETS("frames", "Sent, pause frames included"),
     TX_BYTES("bytes", "Sent, without FCS"),
-    GENERATED_PACKETS("frames", "Made by the switch: flood and mirror copies, pauses, CNPs, ARP and ICMP"),
-    CONSUMED_PACKETS("frames", "Meant for the switch and acted on: pauses, CNPs, ARP and ICMP"),
+    GENERATED_PACKETS(
+            "frames",
+            "Made by the switch: flood and mirror copies, pauses, CNPs, ARP and ICMP, and link-level retry's copies"),
+    CONSUMED_PACKETS(
+            "frames",
+            "Meant for the switch and acted on: pauses, CNPs, ARP and ICMP; and copies that link-level retry no longer needs"),
     RX_FLOODED("frames", "Received for a multicast or unknown address, and flooded"),
     RX_ROUTED("frames", "Received and routed"),
     RX_REMARKED("frames", "Given another DSCP, ECN or PCP on arrival"),
@@ -41,9 +45,27 @@ public enum PortCounter {
     TX_HOP_OVERFLOWS("frames", "Asked for a telemetry record, but had no room left for one"),
     TX_CSIG_REPLACED("frames", "Their CSIG tag took this port's value, as the worst so far"),
     TX_CSIG_STRIPPED("frames", "Their CSIG tag was taken off, because this port has no CSIG"),
+    RX_CRC_ERRORS_PHY("frames", "Lost to a wrong FCS on a simulated link; not among those received"),
+    RX_CREDIT_MISMATCHES("signals", "Showed that the peer has other settings under credits than this port"),
+    LLR_RX_IGNORED("signals", "INITs from a peer that uses link-level retry, though this port does not"),
+    LLR_TX_INITS("signals", "INITs sent"),
+    LLR_TX_ACKS("signals", "Link-level ACKs sent"),
+    LLR_RX_ACKS("signals", "Link-level ACKs received"),
+    LLR_TX_NACKS("signals", "Link-level NACKs sent, one for each gap"),
+    LLR_RX_NACKS("signals", "Link-level NACKs received"),
+    LLR_TX_TIMEOUTS("events", "Times that the replay timer ran out"),
+    LLR_TX_REPLAYS("events", "Replays begun, after a NACK or a timeout"),
+    LLR_TX_RESENT("frames", "Sent again by those replays"),
+    LLR_TX_FLUSHES("events", "Times that link-level retry gave up on its buffer"),
+    LLR_TX_UNPROTECTED("frames", "Sent without a sequence number, during INIT or after a flush"),
+    LLR_UP("state", "1 while link-level retry protects what this port sends", true),
+    LLR_BUFFER_BYTES("bytes", "Awaiting a link-level ACK now", true),
     LINK_DOWN_EVENTS_PHY("events", "Times that the link went down"),
     LINK_UP("state", "1 while the link is up", true),
-    QUEUED_PACKETS("frames", "Held now: in its egress queues or its shim, or waiting for a neighbour", true),
+    QUEUED_PACKETS(
+            "frames",
+            "Held now: in its egress queues, its replay buffer or its shim, or waiting for a neighbour",
+            true),
     SHIM_QUEUED_BYTES("bytes", "Held in the shim now", true);
 
     private final String unit;

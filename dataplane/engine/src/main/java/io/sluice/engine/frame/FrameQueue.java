@@ -1,5 +1,6 @@
 package io.sluice.engine.frame;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Frames in order of arrival. It links the frames themselves, so it needs no capacity and never allocates. */
@@ -37,6 +38,13 @@ public final class FrameQueue {
             bytes -= frame.wireLength();
         }
         return frame;
+    }
+
+    /** Lends each frame, the oldest first. */
+    public void forEach(Consumer<Frame> action) {
+        for (Frame frame = head; frame != null; frame = frame.next) {
+            action.accept(frame);
+        }
     }
 
     public boolean isEmpty() {

@@ -12,7 +12,7 @@ import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.frame.Frame;
-import io.sluice.engine.table.Ring;
+import io.sluice.engine.table.TimeQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class PathWriter {
     private final HopTrace trace = new HopTrace();
 
     /** For each priority, when its frames with a CSIG tag were queued. */
-    private final List<Ring<long[]>> queuedAt = new ArrayList<>();
+    private final List<TimeQueue> queuedAt = new ArrayList<>();
 
     private long sentBytes;
     private long intervalStartPs;
@@ -52,7 +52,7 @@ public final class PathWriter {
         rateBps = port.nominalRateBps();
         Arrays.setAll(limitBytes, new PortPlan(config, index)::limitBytes);
         for (int priority = 0; csig != null && priority < limitBytes.length; priority++) {
-            queuedAt.add(new Ring<>(Integer.MAX_VALUE, () -> new long[1]));
+            queuedAt.add(new TimeQueue());
         }
     }
 
@@ -67,7 +67,7 @@ public final class PathWriter {
 
     public void onQueued(long nowPs, Frame frame) {
         if (csig != null && frame.layout().csigLength() != 0) {
-            queuedAt.get(frame.priority()).add()[0] = nowPs;
+            queuedAt.get(frame.priority()).add(nowPs);
         }
     }
 
@@ -107,17 +107,11 @@ public final class PathWriter {
         intervalStartPs = snapshot.of(intervalStartPs);
         sentAtIntervalStart = snapshot.of(sentAtIntervalStart);
         lastIntervalBytes = snapshot.of(lastIntervalBytes);
-        for (Ring<long[]> times : queuedAt) {
-            int count = snapshot.count(times.size());
-            for (int i = 0; i < count; i++) {
-                long[] time = snapshot.isRestoring() ? times.add() : times.get(i);
-                time[0] = snapshot.of(time[0]);
-            }
-        }
+        queuedAt.forEach(times -> times.transfer(snapshot));
     }
 
     private void compare(long nowPs, CsigConfig config, Frame frame, long tag, long queuedBytes) {
-        long delayPs = nowPs - queuedAt.get(frame.priority()).remove()[0];
+        long delayPs = nowPs - queuedAt.get(frame.priority()).remove();
         int type = Csig.type(tag);
         if (type >= MEASURES.length) {
             return;

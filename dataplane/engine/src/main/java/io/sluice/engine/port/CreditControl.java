@@ -2,23 +2,25 @@ package io.sluice.engine.port;
 
 import io.sluice.congestion.credit.CreditReceiver;
 import io.sluice.congestion.credit.CreditSender;
-import io.sluice.congestion.credit.Credits;
+import io.sluice.congestion.credit.CreditUnit;
 import io.sluice.congestion.state.Snapshot;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Decision;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.Signal;
+import io.sluice.engine.config.CreditConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.counter.PriorityCounter;
 import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.timer.Timer;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Flow control by credits, with another Sluice node. Each lossless priority is a channel with a buffer of its own, which
+ * Flow control by credits, with another Sluice node. Lossless priorities are in virtual channels, each with a buffer that
  * the peer never overfills. Both counts are repeated on a timer: that mends a lost update, and gives back the credit of
  * lost frames.
  */
@@ -31,18 +33,30 @@ final class CreditControl implements FlowController {
     private final int maxFrameBytes;
     private final long repeatPs;
     private final Timer repeat;
-    private final Channel[] channels = new Channel[PortCounters.PRIORITIES];
+    private final int terms;
+    private final Channel[] byPriority = new Channel[PortCounters.PRIORITIES];
+    private final List<Channel> channels = new ArrayList<>();
+
+    /** The lowest priority of each channel that has credits, one bit each. */
+    private int leaderMask;
+
     private int stalledMask;
 
-    /** Both directions of one priority. */
+    /** Both directions of one virtual channel; or of all that share a limit, since then only their sum matters. */
     private final class Channel implements Account {
+        final int number;
         final int priority;
-        final CreditSender sender = new CreditSender();
+        final CreditSender sender;
         final CreditReceiver receiver;
+        int priorityMask;
 
-        Channel(int priority, long bufferBytes) {
-            this.priority = priority;
-            receiver = new CreditReceiver(bufferBytes);
+        Channel(int number, int lowestPriority, long bufferBytes, CreditUnit unit) {
+            this.number = number;
+            priority = lowestPriority;
+            sender = new CreditSender(unit);
+            // Any less, and the longest frame could never be sent.
+            receiver = new CreditReceiver(
+                    Math.max(bufferBytes, maxFrameBytes + unit.overheadBytes() + unit.bytes()), unit);
         }
 
         @Override
@@ -57,13 +71,41 @@ final class CreditControl implements FlowController {
     CreditControl(PortContext port, Transmitter transmitter) {
         this.port = port;
         this.transmitter = transmitter;
-        losslessMask = port.switchConfig().qos().losslessMask();
+        CreditConfig config = port.config().credits();
+        losslessMask = config.creditedMask(port.switchConfig().qos().losslessMask());
+        terms = config.terms();
         maxFrameBytes = port.config().maxFrameBytes();
         repeatPs = Math.max(LEAST_REPEAT_PS, 4 * port.plan().loopPs());
         repeat = port.chassis().timers().create(this::repeatCounts);
-        // Any less, and the longest frame could never be sent.
-        long bufferBytes = Math.max(port.plan().headroomBytes(), maxFrameBytes + Credits.BYTES);
-        Arrays.setAll(channels, priority -> new Channel(priority, bufferBytes));
+        for (int priority = 0; priority < byPriority.length; priority++) {
+            join(config, priority);
+        }
+    }
+
+    /** Puts a priority in its channel. A lossy one gets one to itself, which is never used. */
+    private void join(CreditConfig config, int priority) {
+        int bit = losslessMask & 1 << priority;
+        int number = config.shared() ? 0 : config.channels().get(priority);
+        Channel channel = bit == 0 ? null : find(number);
+        if (channel == null) {
+            long bufferBytes =
+                    config.limitBytes().getOrDefault(number, port.plan().headroomBytes());
+            channel = new Channel(number, priority, bufferBytes, config.unit());
+            channels.add(channel);
+            leaderMask |= bit;
+        }
+        channel.priorityMask |= bit;
+        byPriority[priority] = channel;
+    }
+
+    private @Nullable Channel find(int number) {
+        for (int left = leaderMask; left != 0; left &= left - 1) {
+            Channel channel = byPriority[Integer.numberOfTrailingZeros(left)];
+            if (channel.number == number) {
+                return channel;
+            }
+        }
+        return null;
     }
 
     @Override
@@ -73,12 +115,12 @@ final class CreditControl implements FlowController {
 
     @Override
     public void onArrival(long nowPs, Frame frame) {
-        channels[frame.priority()].receiver.onArrival(frame.wireLength());
+        byPriority[frame.priority()].receiver.onArrival(frame.wireLength());
     }
 
     @Override
     public @Nullable DropReason charge(long nowPs, Frame frame, long capBytes) {
-        Channel channel = channels[frame.priority()];
+        Channel channel = byPriority[frame.priority()];
         if (!channel.receiver.hold(frame.wireLength())) {
             return DropReason.NO_CREDIT;
         }
@@ -88,31 +130,43 @@ final class CreditControl implements FlowController {
 
     @Override
     public int allowed(int backlogMask) {
-        int stalled = 0;
-        for (int left = backlogMask & losslessMask; left != 0; left &= left - 1) {
-            int priority = Integer.numberOfTrailingZeros(left);
-            if (!channels[priority].sender.canSend(transmitter.headLength(priority))) {
-                stalled |= 1 << priority;
-                port.counters().add(PriorityCounter.TX_CREDIT_STALLS, priority, ~stalledMask >> priority & 1);
-            }
+        int stalled = blocked(backlogMask);
+        for (int left = stalled & ~stalledMask; left != 0; left &= left - 1) {
+            port.counters().add(PriorityCounter.TX_CREDIT_STALLS, Integer.numberOfTrailingZeros(left), 1);
         }
         stalledMask = stalled;
         return backlogMask & ~stalled;
     }
 
     @Override
+    public int blocked(int backlogMask) {
+        int stalled = 0;
+        for (int left = backlogMask & losslessMask; left != 0; left &= left - 1) {
+            int priority = Integer.numberOfTrailingZeros(left);
+            if (!byPriority[priority].sender.canSend(transmitter.headLength(priority))) {
+                // The whole channel waits, or another priority's short frames could starve this one's long frame.
+                stalled |= byPriority[priority].priorityMask;
+            }
+        }
+        return stalled & backlogMask;
+    }
+
+    @Override
     public void onSent(int priority, int wireLength) {
         if ((losslessMask & 1 << priority) != 0) {
-            channels[priority].sender.onSent(wireLength);
+            byPriority[priority].sender.onSent(wireLength);
         }
     }
 
     @Override
     public void onSignal(long nowPs, long signal) {
-        if ((losslessMask & 1 << Signal.channel(signal)) == 0) {
+        if (Signal.kind(signal) == Signal.CREDIT_TERMS && Signal.count(signal) != terms) {
+            port.counters().add(PortCounter.RX_CREDIT_MISMATCHES, 1);
+        }
+        Channel channel = find(Signal.channel(signal));
+        if (channel == null) {
             return;
         }
-        Channel channel = channels[Signal.channel(signal)];
         if (Signal.kind(signal) == Signal.CREDIT_LIMIT) {
             port.counters().add(PortCounter.RX_CREDIT_UPDATES, 1);
             channel.sender.onLimit(Signal.count(signal), Signal.capacity(signal));
@@ -147,7 +201,7 @@ final class CreditControl implements FlowController {
 
     @Override
     public Account account(int priority) {
-        return channels[priority];
+        return byPriority[priority];
     }
 
     @Override
@@ -160,9 +214,15 @@ final class CreditControl implements FlowController {
     }
 
     private void repeatCounts(long nowPs) {
-        for (int left = losslessMask; left != 0; left &= left - 1) {
-            Channel channel = channels[Integer.numberOfTrailingZeros(left)];
-            send(nowPs, Signal.of(Signal.CREDITS_SPENT, channel.priority, 0, channel.sender.spent()));
+        if (terms != 0) {
+            send(nowPs, Signal.of(Signal.CREDIT_TERMS, 0, 0, terms));
+        }
+        for (int left = leaderMask; left != 0; left &= left - 1) {
+            Channel channel = byPriority[Integer.numberOfTrailingZeros(left)];
+            send(
+                    nowPs,
+                    Signal.of(
+                            Signal.CREDITS_SPENT, channel.number, transmitter.retryPosition(), channel.sender.spent()));
             grant(nowPs, channel);
         }
         repeat.set(nowPs + repeatPs);
@@ -171,7 +231,7 @@ final class CreditControl implements FlowController {
     private void grant(long nowPs, Channel channel) {
         if (transmitter.isUp()) {
             CreditReceiver receiver = channel.receiver;
-            long signal = Signal.of(Signal.CREDIT_LIMIT, channel.priority, receiver.capacity(), receiver.advertise());
+            long signal = Signal.of(Signal.CREDIT_LIMIT, channel.number, receiver.capacity(), receiver.advertise());
             port.counters().add(PortCounter.TX_CREDIT_UPDATES, 1);
             port.chassis().decide(nowPs, Decision.CREDIT, port.index(), channel.priority, Signal.count(signal));
             send(nowPs, signal);

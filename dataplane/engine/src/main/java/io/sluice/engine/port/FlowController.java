@@ -30,6 +30,11 @@ public interface FlowController {
     /** Those of the queues with frames that the peer lets send now. */
     int allowed(int backlogMask);
 
+    /** The rest of them, without counting anything. */
+    default int blocked(int backlogMask) {
+        return backlogMask & ~allowed(backlogMask);
+    }
+
     /** The queue of this priority has just got its first frame. */
     default void onBacklog(long nowPs, int priority) {}
 

@@ -30,6 +30,10 @@ final class PauseSender {
     private final Group[] groups = new Group[PortCounters.PRIORITIES];
     private final MacControl control = new MacControl();
 
+    /** Pauses bypass link-level retry, so on a link that needs it they are also repeated after this many bytes; else 0. */
+    private final long repeatBytes;
+
+    private long bytesSinceTold;
     private int wantedMask;
     private int toldMask;
     private boolean repeatDue;
@@ -70,6 +74,8 @@ final class PauseSender {
         repeat = port.chassis().timers().create(this::onRepeat);
         double alpha = port.switchConfig().buffer().losslessAlpha();
         long headroomBytes = port.plan().headroomBytes();
+        repeatBytes =
+                port.config().retry() == null ? 0 : Math.max(1, port.plan().replayBytes() / 4);
         int gapBytes = 2 * port.config().maxFrameBytes();
         Arrays.setAll(
                 groups, priority -> new Group(priority, new LosslessGroup(buffer, alpha, headroomBytes, gapBytes)));
@@ -89,6 +95,13 @@ final class PauseSender {
         if (group.usage.wantsPause() && (wantedMask & group.bit) == 0) {
             wantedMask |= group.bit;
             transmitter.requestControl(nowPs);
+        }
+        if (repeatBytes != 0 && (toldMask & group.bit) != 0) {
+            bytesSinceTold += bytes;
+            if (bytesSinceTold >= repeatBytes) {
+                repeatDue = true;
+                transmitter.requestControl(nowPs);
+            }
         }
         return admitted;
     }
@@ -135,6 +148,9 @@ final class PauseSender {
         toldMask = snapshot.of(toldMask);
         repeatDue = snapshot.of(repeatDue);
         repeat.transfer(snapshot);
+        if (repeatBytes != 0) {
+            bytesSinceTold = snapshot.of(bytesSinceTold);
+        }
         for (Group group : groups) {
             group.usage.transfer(snapshot);
         }
@@ -178,6 +194,7 @@ final class PauseSender {
             group.paused.set(nowPs, (pauseMask & group.bit) != 0);
         }
         toldMask = pauseMask;
+        bytesSinceTold = 0;
         repeatDue = false;
         if (pauseMask == 0) {
             repeat.cancel();

@@ -9,8 +9,10 @@ import io.sluice.engine.Decision;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
+import io.sluice.engine.Signal;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.config.PriorityConfig;
+import io.sluice.engine.config.RetryConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.counter.PriorityCounter;
@@ -25,6 +27,7 @@ import io.sluice.engine.timer.Timer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,7 @@ public final class Transmitter {
     private final FlowController flowControl;
     private final @Nullable PathWriter path;
     private final @Nullable Tpids tpids;
+    private final @Nullable LinkRetry retry;
 
     private @Nullable Departures departures;
     private @Nullable Supply supply;
@@ -79,6 +83,8 @@ public final class Transmitter {
             case CREDITS -> new CreditControl(port, this);
             case NONE -> new NoFlowControl();
         };
+        RetryConfig retryConfig = port.config().retry();
+        retry = retryConfig == null ? null : new LinkRetry(port, retryConfig, this);
     }
 
     public FlowController flowControl() {
@@ -102,8 +108,30 @@ public final class Transmitter {
         return queues[priority].bytes();
     }
 
+    /** In all priorities. */
+    public long queuedBytes() {
+        long bytes = 0;
+        for (int left = backlogMask; left != 0; left &= left - 1) {
+            bytes += queues[Integer.numberOfTrailingZeros(left)].bytes();
+        }
+        return bytes;
+    }
+
+    /** The queues with frames that flow control holds back, one bit each. It changes nothing. */
+    public int blockedMask() {
+        return flowControl.blocked(backlogMask);
+    }
+
+    /** Lends each frame of a queue, the oldest first. */
+    public void forEachQueued(int priority, Consumer<Frame> action) {
+        queues[priority].forEach(action);
+    }
+
     /** The link layer's first look at a frame that has arrived and been counted. False if it has taken the frame. */
     public boolean accept(long nowPs, Frame frame) {
+        if (retry != null && !retry.accept(nowPs, frame)) {
+            return false;
+        }
         if (tpids != null) {
             tpids.fromWire(frame);
         }
@@ -111,7 +139,14 @@ public final class Transmitter {
     }
 
     public void onSignal(long nowPs, long signal) {
-        flowControl.onSignal(nowPs, signal);
+        if (Signal.kind(signal) == Signal.BAD_FCS) {
+            counters.add(PortCounter.RX_CRC_ERRORS_PHY, 1);
+        } else if (Signal.kind(signal) == Signal.LLR_INIT && retry == null) {
+            counters.add(PortCounter.LLR_RX_IGNORED, 1);
+        }
+        if (retry == null || retry.onSignal(nowPs, signal)) {
+            flowControl.onSignal(nowPs, signal);
+        }
     }
 
     /** Queues a frame that has been admitted to the buffer, and sends what can go now. */
@@ -140,13 +175,16 @@ public final class Transmitter {
         for (int priority = 0; !up && priority < queues.length; priority++) {
             flush(nowPs, priority, ifQueued);
         }
+        if (retry != null) {
+            retry.onLink(nowPs, up, ifQueued);
+        }
         flowControl.onLink(nowPs, up);
     }
 
     /** Brings the gauges up to date, and returns the number of frames queued. */
     public int report(long nowPs) {
         flowControl.report(nowPs);
-        int frames = 0;
+        int frames = retry == null ? 0 : retry.sender.report();
         for (int priority = 0; priority < queues.length; priority++) {
             counters.set(PriorityCounter.TX_QUEUE_BYTES, priority, queues[priority].bytes());
             counters.set(PriorityCounter.TX_QUEUE_PEAK_BYTES, priority, peakBytes[priority]);
@@ -172,11 +210,19 @@ public final class Transmitter {
         if (path != null) {
             path.transfer(snapshot);
         }
+        if (retry != null) {
+            retry.transfer(snapshot);
+        }
     }
 
     /** The priorities that have frames queued, one bit each. */
     public int backlogMask() {
         return backlogMask;
+    }
+
+    /** How far link-level retry's sequence has got; 0 without it. */
+    int retryPosition() {
+        return retry == null ? 0 : retry.sender.position();
     }
 
     int headLength(int priority) {
@@ -203,8 +249,8 @@ public final class Transmitter {
     }
 
     private void sendAll(long nowPs) {
-        while (up && (pull(nowPs) != 0 || controlRequested)) {
-            int readyMask = room == 0 ? 0 : flowControl.allowed(backlogMask);
+        while (up && (pull(nowPs) != 0 || controlRequested || (retry != null && retry.sender.isReplaying()))) {
+            int readyMask = room == 0 ? 0 : allowed();
             if (readyMask == 0 && !controlRequested) {
                 return;
             }
@@ -214,10 +260,17 @@ public final class Transmitter {
             }
             if (controlRequested) {
                 sendControl(nowPs);
+            } else if (retry != null && readyMask == RetrySender.REPLAYING) {
+                resend(nowPs, retry.sender.resend(nowPs));
             } else {
                 sendData(nowPs, scheduler.pick(readyMask));
             }
         }
+    }
+
+    private int allowed() {
+        int readyMask = flowControl.allowed(backlogMask);
+        return retry == null ? readyMask : retry.sender.allowed(readyMask);
     }
 
     /** Gives each empty queue a frame from the supply, if one could leave now. Returns the queues that have frames. */
@@ -263,31 +316,53 @@ public final class Transmitter {
         }
         int length = frame.wireLength();
         scheduler.onSent(length);
+        if (retry != null && retry.sender.isDiscarding()) {
+            chassis.drop(nowPs, index, frame, DropReason.LLR_FLUSHED);
+            return;
+        }
         flowControl.onSent(priority, length);
         if (curves[priority].marks(queue.bytes(), chassis.random())) {
             mark(nowPs, frame, queue.bytes());
         }
         frame.settle(nowPs);
-        if (tpids != null) {
-            tpids.toWire(frame);
-        }
         if (depart(nowPs, frame)) {
             room--;
             counters.add(PriorityCounter.TX_PACKETS, priority, 1);
             counters.add(PriorityCounter.TX_BYTES, priority, length);
+            if (tpids != null) {
+                tpids.toWire(frame);
+            }
+            if (retry != null) {
+                retry.sender.onSending(nowPs, frame);
+            }
             chassis.decide(nowPs, Decision.FORWARD, index, frame, length);
             links.transmit(nowPs, index, frame);
         }
     }
 
-    private boolean depart(long nowPs, Frame frame) {
-        int length = frame.wireLength();
+    /** Queues, flow control and mirrors have seen the frame already. */
+    private void resend(long nowPs, @Nullable Frame frame) {
+        if (frame != null) {
+            room--;
+            occupyWire(nowPs, frame.wireLength());
+            counters.add(PortCounter.TX_PACKETS, 1);
+            counters.add(PortCounter.TX_BYTES, frame.wireLength());
+            links.transmit(nowPs, index, frame);
+        }
+    }
+
+    private void occupyWire(long nowPs, int length) {
         if (wire != null) {
             wire.send(nowPs, PortPlan.wireBytes(length));
         }
         if (path != null) {
             path.onSent(nowPs, PortPlan.wireBytes(length));
         }
+    }
+
+    private boolean depart(long nowPs, Frame frame) {
+        int length = frame.wireLength();
+        occupyWire(nowPs, length);
         if (departures != null && !departures.onDeparture(nowPs, frame)) {
             return false;
         }

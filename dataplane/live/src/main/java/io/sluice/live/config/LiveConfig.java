@@ -86,7 +86,11 @@ public record LiveConfig(
         for (int i = 0; i < specs.size(); i++) {
             PortConfig port = config.ports().get(i);
             ports.add(new LivePort(port.name(), specs.get(i), port.rateBps(), port.mtu()));
-            heldBytes += 2 * new PortPlan(config, i).headroomBytes();
+            PortPlan plan = new PortPlan(config, i);
+            heldBytes += 2 * plan.headroomBytes() + plan.replayBytes();
+            heldBytes += port.credits().limitBytes().values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
         }
         return of(ports).withReactionPs(config.reactionPs()).withPoolBytes(LEAST_POOL_BYTES + SLOT_FACTOR * heldBytes);
     }

@@ -20,6 +20,9 @@ public final class Outbox {
     private final boolean carriesSignals;
     private long dataAdded;
 
+    /** The preamble of the next data frame, once it has been taken from {@link #ordered}; or 0. */
+    long preamble;
+
     public Outbox(PortSpec spec) {
         carriesSignals = spec.carriesSignals();
     }
@@ -72,5 +75,6 @@ public final class Outbox {
     void clearSignals() {
         signals.clear();
         ordered.clear();
+        preamble = 0;
     }
 }

@@ -154,6 +154,7 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
     @Override
     void transmit(long nowNs) {
         while (!outbox.control.isEmpty()) {
+            makeSpace(Envelope.RECORD_HEADER_LENGTH + outbox.control.element().length());
             put(outbox.control.remove(), 0);
         }
         while (!outbox.signals.isEmpty()) {
@@ -163,7 +164,12 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
         advanceWindow();
         while (true) {
             while (outbox.isOrderedSignalDue()) {
-                put(outbox.takeOrderedSignal());
+                long signal = outbox.takeOrderedSignal();
+                if (Signal.isPreamble(signal)) {
+                    outbox.preamble = signal;
+                } else {
+                    put(signal);
+                }
             }
             if (outbox.data.isEmpty() || !maySend(outbox.data.element())) {
                 return;
@@ -171,6 +177,10 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
             Frame frame = outbox.data.remove();
             int cost = LinkSession.cost(frame.length());
             largestCost = Math.max(largestCost, cost);
+            if (outbox.preamble != 0) {
+                used = out.putSignal(used, outbox.preamble);
+                outbox.preamble = 0;
+            }
             put(frame, cost);
         }
     }
@@ -187,8 +197,9 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
         }
     }
 
+    /** Makes space for the frame and its preamble in one datagram, so that neither is lost without the other. */
     private boolean maySend(Frame frame) {
-        makeSpace(Envelope.RECORD_HEADER_LENGTH + frame.length());
+        makeSpace((outbox.preamble == 0 ? 0 : SIGNAL_RECORD_BYTES) + Envelope.RECORD_HEADER_LENGTH + frame.length());
         return session.bytesAllowed() > 0 && session.messagesAllowed() > 0 && canSend();
     }
 
@@ -201,7 +212,6 @@ final class UdpLinkPort extends UdpPort implements LinkSession.Listener {
     }
 
     private void put(Frame frame, int cost) {
-        makeSpace(Envelope.RECORD_HEADER_LENGTH + frame.length());
         boolean unchecked = frame.integrity() == Integrity.NOT_CHECKED;
         int type = unchecked ? Envelope.UNCHECKED_FRAME : Envelope.FRAME;
         used = out.putFrame(used, type, frame.buffer(), frame.offset(), frame.length());
