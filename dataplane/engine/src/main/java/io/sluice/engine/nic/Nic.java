@@ -126,6 +126,9 @@ public final class Nic implements Engine {
     public Map<String, Long> counters() {
         Map<String, Long> named = new LinkedHashMap<>();
         protocols().forEach(protocol -> protocol.report(named));
+        if (tcp != null) {
+            tcp.report(named);
+        }
         return named;
     }
 

@@ -43,6 +43,11 @@ public final class Timer {
         }
     }
 
+    /** Its owner is done with it, so the heap need keep no place for it. If it is set, it still fires. Call this once. */
+    public void retire() {
+        timers.retire();
+    }
+
     public boolean isSet() {
         return position != UNSET;
     }

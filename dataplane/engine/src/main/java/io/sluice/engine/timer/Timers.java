@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.function.LongConsumer;
 
 /**
- * A binary heap of timers, exact to the picosecond. It has a place for every timer that was made, so setting one never
+ * A binary heap of timers, exact to the picosecond. It has a place for every timer that is in use, so setting one never
  * allocates. Timers that are due together fire in an order that depends only on the calls made.
  */
 public final class Timers {
@@ -48,7 +48,16 @@ public final class Timers {
     }
 
     void set(Timer timer, long duePs) {
-        place(timer.position == Timer.UNSET ? size++ : timer.position, timer, duePs);
+        if (timer.position == Timer.UNSET) {
+            // Only retired timers can make the heap too small.
+            reserve(size + 1);
+            timer.position = size++;
+        }
+        place(timer.position, timer, duePs);
+    }
+
+    void retire() {
+        made--;
     }
 
     void remove(int position) {

@@ -10,6 +10,7 @@ import io.sluice.engine.frame.Frame;
 import io.sluice.engine.nic.verbs.AddressBook;
 import io.sluice.engine.nic.verbs.Memory;
 import io.sluice.engine.node.Chassis;
+import io.sluice.engine.path.Paths;
 import io.sluice.engine.timer.Timers;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class Adapter {
         return chassis.timers().nowPs();
     }
 
-    /** Timers are never freed, so reuse them with whatever owns them. */
+    /** Reuse a timer with whatever owns it, or retire it. */
     public Timers timers() {
         return chassis.timers();
     }
@@ -74,6 +75,14 @@ public final class Adapter {
         return byDscp
                 ? config.qos().dscpToPriority().get(TrafficClass.dscp(trafficClass))
                 : config.port().defaultPriority();
+    }
+
+    public Paths paths() {
+        return port.paths;
+    }
+
+    public boolean isLinkUp() {
+        return port.transmitter.isUp();
     }
 
     /** Has a sender asked for frames, once the present step is over. */

@@ -1,0 +1,179 @@
+package io.sluice.engine.nic.roce;
+
+import static java.nio.ByteOrder.BIG_ENDIAN;
+
+import io.sluice.codec.Header;
+import io.sluice.codec.roce.Aeth;
+import io.sluice.codec.roce.AtomicAckEth;
+import io.sluice.codec.roce.AtomicEth;
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Cnp;
+import io.sluice.codec.roce.Deth;
+import io.sluice.codec.roce.Icrc;
+import io.sluice.codec.roce.ImmDt;
+import io.sluice.codec.roce.Opcode;
+import io.sluice.codec.roce.Psn;
+import io.sluice.codec.roce.Reth;
+import io.sluice.codec.roce.cm.Mad;
+import io.sluice.engine.counter.Counters;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.Integrity;
+import io.sluice.engine.nic.adapter.Adapter;
+import io.sluice.engine.nic.verbs.MemoryRegion;
+import io.sluice.engine.nic.verbs.Operation;
+import io.sluice.engine.nic.verbs.WorkRequest;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a NIC's RoCE frames: {@link #start} one, fill in its extension headers and payload, and {@link #finish} it. */
+final class Framer {
+    /** Our own use of a reserved bit after AckReq; see {@link Arrival#isSelective}. */
+    static final int SELECTIVE = 0x40;
+
+    private final Adapter adapter;
+    private final Counters<RoceCounter> counters;
+    private final boolean headersOnly;
+    private final int partitionKey;
+    private final Icrc icrc = new Icrc();
+    private final Bth bth = new Bth();
+    private final Reth reth = new Reth();
+    private final Aeth aeth = new Aeth();
+    private final Deth deth = new Deth();
+    private final ImmDt immediate = new ImmDt();
+    private final AtomicEth atomic = new AtomicEth();
+    private final AtomicAckEth atomicAck = new AtomicAckEth();
+    private int opcode;
+    private int payloadOffset;
+    private int payloadLength;
+
+    Framer(Adapter adapter, Counters<RoceCounter> counters) {
+        this.adapter = adapter;
+        this.counters = counters;
+        headersOnly = adapter.config().headersOnly();
+        partitionKey = adapter.config().roce().partitionKey();
+    }
+
+    /** A frame with its headers written up to the end of the BTH; null if there is no memory. */
+    @Nullable
+    Frame start(Route route, int packetOpcode, long sequence, boolean asksForAck, int bytes) {
+        opcode = packetOpcode;
+        payloadLength = bytes;
+        payloadOffset = route.length() + Opcode.headerLength(opcode);
+        int pad = Bth.padFor(bytes);
+        int length = payloadOffset + bytes + pad + Icrc.LENGTH;
+        boolean whole = !headersOnly || route.queuePair() == Mad.QP;
+        Frame frame = adapter.make(whole ? length : payloadOffset);
+        if (frame == null) {
+            return null;
+        }
+        frame.wireLength(length);
+        route.write(frame, length);
+        UnsafeBuffer buffer = frame.buffer();
+        int at = frame.offset() + route.length();
+        // Whole words, since the flyweight's setters would each read, mask and write.
+        buffer.putInt(at + Bth.OPCODE_OFFSET, opcode << 24 | pad << 20 | partitionKey, BIG_ENDIAN);
+        buffer.putInt(at + Bth.DESTINATION_QP_OFFSET, route.queuePair(), BIG_ENDIAN);
+        buffer.putInt(at + Bth.PSN_OFFSET, (asksForAck ? 1 << 31 : 0) | ((int) sequence & Psn.MASK), BIG_ENDIAN);
+        bth.wrap(buffer, at, frame.offset() + payloadOffset);
+        return frame;
+    }
+
+    Bth bth() {
+        return bth;
+    }
+
+    void reth(long address, int key, long length) {
+        view(reth, Opcode.rethOffset(opcode))
+                .virtualAddress(address)
+                .remoteKey(key)
+                .dmaLength((int) length);
+    }
+
+    void aeth(int syndrome, int msn) {
+        view(aeth, Opcode.aethOffset(opcode)).msn(msn).syndrome(syndrome);
+    }
+
+    void deth(int key, int sourceQp) {
+        view(deth, Opcode.dethOffset(opcode)).clear();
+        deth.queueKey(key).sourceQp(sourceQp);
+    }
+
+    void atomicAck(long original) {
+        view(atomicAck, Opcode.atomicAckEthOffset(opcode)).original(original);
+    }
+
+    void atomic(WorkRequest request) {
+        view(atomic, Opcode.atomicEthOffset(opcode))
+                .virtualAddress(request.remoteAddress())
+                .remoteKey(request.remoteKey())
+                .swapOrAdd(request.operand())
+                .compare(request.compare());
+    }
+
+    /** Starts a packet of a SEND or a WRITE, with all but a DETH filled in. */
+    @Nullable
+    Frame startData(Route route, int transport, WorkRequest request, long offset, int mtu, long sequence, boolean ack) {
+        long left = request.length() - offset;
+        boolean isWrite = request.operation() == Operation.WRITE;
+        int operation = dataOperation(isWrite, offset == 0, left <= mtu, request.hasImmediate());
+        Frame frame = start(route, transport | operation, sequence, ack, (int) Math.min(left, mtu));
+        if (frame == null) {
+            return null;
+        }
+        if (isWrite && offset == 0) {
+            reth(request.remoteAddress(), request.remoteKey(), request.length());
+        }
+        if (left <= mtu && request.hasImmediate()) {
+            view(immediate, Opcode.immDtOffset(opcode)).data(request.immediate());
+        }
+        payload(frame, request.region(), request.offset() + offset);
+        return frame;
+    }
+
+    /** Copies the payload from a range that the region holds, if the frame stores it. */
+    void payload(Frame frame, MemoryRegion region, long offset) {
+        if (frame.length() > payloadOffset) {
+            int at = frame.offset() + payloadOffset;
+            region.read(offset, frame.buffer(), at, payloadLength);
+            // The pad. What it does not need of these bytes becomes the ICRC.
+            frame.buffer().putInt(at + payloadLength, 0);
+        }
+    }
+
+    Frame finish(Frame frame) {
+        if (frame.parse().length() == frame.wireLength()) {
+            icrc.store(frame.buffer(), frame.offset(), frame.layout());
+        }
+        frame.integrity(Integrity.GOOD);
+        counters.increment(RoceCounter.TX_ROCE_PACKETS);
+        return frame;
+    }
+
+    @Nullable
+    Frame cnp(Route route) {
+        Frame frame = start(route, Opcode.CNP, 0, false, 0);
+        if (frame == null) {
+            return null;
+        }
+        Cnp.write(frame.buffer(), bth.offset(), partitionKey, route.queuePair());
+        return finish(frame);
+    }
+
+    /** WRITE's opcodes are in the order of SEND's. */
+    private static int dataOperation(boolean isWrite, boolean first, boolean last, boolean hasImmediate) {
+        int send;
+        if (!last) {
+            send = first ? Opcode.SEND_FIRST : Opcode.SEND_MIDDLE;
+        } else if (first) {
+            send = hasImmediate ? Opcode.SEND_ONLY_WITH_IMMEDIATE : Opcode.SEND_ONLY;
+        } else {
+            send = hasImmediate ? Opcode.SEND_LAST_WITH_IMMEDIATE : Opcode.SEND_LAST;
+        }
+        return isWrite ? send + Opcode.WRITE_FIRST : send;
+    }
+
+    private <H extends Header> H view(H header, int offset) {
+        header.wrap(bth.buffer(), bth.offset() + offset, bth.limit());
+        return header;
+    }
+}

@@ -1,0 +1,54 @@
+package io.sluice.engine.nic.roce;
+
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Psn;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import org.agrona.BitUtil;
+
+/** Checks the numbers that a program gives. */
+final class Ranges {
+    /** The longest message. */
+    static final long MOST_BYTES = 1L << 31;
+
+    static final int MOST_QUEUE_PAIR = Bth.MULTICAST_QP - 1;
+
+    private static final int MOST_DEPTH = 1 << 24;
+
+    private Ranges() {}
+
+    static void require(String what, long value, long least, long most) {
+        if (value < least || value > most) {
+            throw new IllegalArgumentException(what + " must be from " + least + " to " + most + ", not " + value);
+        }
+    }
+
+    static void check(QueuePairConfig config) {
+        if (config.number() != QueuePairConfig.ANY) {
+            require("a queue pair's number", config.number(), 1, MOST_QUEUE_PAIR);
+        }
+        require("the send depth", config.sendDepth(), 0, MOST_DEPTH);
+        require("the receive depth", config.receiveDepth(), 0, MOST_DEPTH);
+        require("the traffic class", config.trafficClass(), 0, 255);
+        checkMtu(config.mtu());
+    }
+
+    static void check(Peer peer) {
+        require("the peer's queue pair", peer.queuePair(), 1, MOST_QUEUE_PAIR);
+        require("the first PSN to send", peer.sendPsn(), 0, Psn.MASK);
+        require("the first PSN to receive", peer.receivePsn(), 0, Psn.MASK);
+        require("the timeout's exponent", peer.timeout(), 0, 31);
+        require("the retry count", peer.retries(), 0, 7);
+        require("the RNR retry count", peer.rnrRetries(), 0, 7);
+        require("the RNR timer's code", peer.rnrTimer(), 0, 31);
+        require("the initiator depth", peer.initiatorDepth(), 0, 255);
+        require("the responder resources", peer.responderResources(), 0, 255);
+        checkMtu(peer.mtu());
+    }
+
+    private static void checkMtu(int mtu) {
+        if (mtu < 256 || mtu > 4096 || !BitUtil.isPowerOfTwo(mtu)) {
+            throw new IllegalArgumentException("RoCE's MTU must be 256, 512, 1024, 2048 or 4096, not " + mtu);
+        }
+    }
+}

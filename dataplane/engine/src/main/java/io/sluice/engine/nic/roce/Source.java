@@ -1,0 +1,70 @@
+package io.sluice.engine.nic.roce;
+
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.nic.adapter.Sender;
+import io.sluice.engine.timer.Timer;
+import org.jspecify.annotations.Nullable;
+
+/** A sender that can also ask for a turn at a later time. */
+abstract class Source extends Sender {
+    private static final long NO_MEMORY_WAIT_PS = 100 * Picos.MICROSECOND;
+
+    final Context context;
+
+    private @Nullable Timer alarm;
+    private boolean delayed;
+    private long startPs;
+
+    Source(Context context, boolean urgent, int trafficClass) {
+        super(urgent);
+        this.context = context;
+        priority(context.priorityOf(trafficClass));
+    }
+
+    final void wake() {
+        context.adapter.wake(this);
+    }
+
+    /** It has had nothing to send, and now has: its first packet waits out the NIC's send delay. */
+    final void wakeFromIdle(long nowPs) {
+        long delayPs = context.adapter.config().sendDelayPs();
+        delayed = delayPs != 0;
+        startPs = nowPs + delayPs;
+        wake();
+    }
+
+    /** Whether the send delay and the pacing let a packet go now. If not, it is woken when they do. */
+    final boolean isDue(long nowPs, @Nullable Governor governor) {
+        if (delayed && Picos.isPending(startPs, nowPs)) {
+            wakeAt(startPs);
+            return false;
+        }
+        delayed = false;
+        if (governor != null && Picos.isPending(governor.freeAtPs(), nowPs)) {
+            wakeAt(governor.freeAtPs());
+            return false;
+        }
+        return true;
+    }
+
+    final void wakeAt(long atPs) {
+        if (alarm == null) {
+            alarm = context.adapter.timers().create(_ -> wake());
+        }
+        alarm.setNoLaterThan(atPs);
+    }
+
+    /** The pool had no frame, so it tries again later. */
+    final @Nullable Frame starve(long nowPs) {
+        wakeAt(nowPs + NO_MEMORY_WAIT_PS);
+        return null;
+    }
+
+    /** Its queue pair has been closed. */
+    void close() {
+        if (alarm != null) {
+            alarm.retire();
+        }
+    }
+}
