@@ -5,6 +5,7 @@ import io.sluice.engine.nic.Nic;
 import io.sluice.engine.switching.Switch;
 import io.sluice.fabric.Fabric;
 import io.sluice.fabric.Node;
+import io.sluice.fabric.topology.Wiring;
 
 /** A fabric's nodes, built and joined. Use it only between runs, but for what each method allows. */
 public interface Network {
@@ -14,6 +15,9 @@ public interface Network {
     NetworkConfig config();
 
     Fabric fabric();
+
+    /** The ports and names of the links. */
+    Wiring wiring();
 
     Node<Nic> host(int host);
 
@@ -26,7 +30,7 @@ public interface Network {
     /** The end of a link at its first node, or at its other. */
     End end(int link, boolean first);
 
-    /** The round trip of a full packet and its acknowledgement between two hosts of the idle, unbroken fabric. */
+    /** The round trip of a full packet and its acknowledgement between two hosts of the idle, unbroken fabric. The sizes include preamble, FCS and gap. Any node may call it. */
     long baseRttPs(int from, int to, int packetBytes, int ackBytes);
 
     /** The rate of the slowest link on a shortest path between two hosts. */
@@ -43,4 +47,7 @@ public interface Network {
 
     /** Whether the routes now lead from one host to the other. */
     boolean reaches(int from, int to);
+
+    /** The frames that are out of their pools; 0 once the fabric has stopped. */
+    long framesInUse();
 }

@@ -1,5 +1,6 @@
 package io.sluice.fabric.network;
 
+import io.sluice.engine.config.Balancing;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.nic.adapter.NicConfig;
@@ -8,11 +9,13 @@ import io.sluice.fabric.topology.Topology;
 /**
  * A topology, and the settings that its nodes share.
  *
- * @param switches every switch's settings. Its ports, seed and MAC address are replaced, and of its router only the way of
- *     balancing load is kept.
+ * @param switches every switch's settings. Its ports, seed and MAC address are replaced, and of its router only
+ *     {@code hashQp} is kept.
  * @param edgePort the settings of a switch's ports that lead to hosts; the name, rate and delay come from the link
  * @param fabricPort those of its other ports
  * @param nics every NIC's settings. Its addresses, seed and port's rate and delay are replaced.
+ * @param balancing how every route shares its frames among the shortest paths; its pins are replaced
+ * @param pinned whether each source keeps to one uplink, given by its place under the switch, while that link is up
  */
 public record NetworkConfig(
         long seed,
@@ -20,4 +23,21 @@ public record NetworkConfig(
         SwitchConfig switches,
         PortConfig edgePort,
         PortConfig fabricPort,
-        NicConfig nics) {}
+        NicConfig nics,
+        Balancing balancing,
+        boolean pinned) {
+    /** With ECMP. */
+    public NetworkConfig(
+            long seed,
+            Topology topology,
+            SwitchConfig switches,
+            PortConfig edgePort,
+            PortConfig fabricPort,
+            NicConfig nics) {
+        this(seed, topology, switches, edgePort, fabricPort, nics, Balancing.ECMP, false);
+    }
+
+    public NetworkConfig withBalancing(Balancing other, boolean isPinned) {
+        return new NetworkConfig(seed, topology, switches, edgePort, fabricPort, nics, other, isPinned);
+    }
+}

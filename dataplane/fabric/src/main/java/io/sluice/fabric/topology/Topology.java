@@ -1,5 +1,6 @@
 package io.sluice.fabric.topology;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -8,11 +9,26 @@ import java.util.List;
  *
  * @param description one line, for reports
  * @param hostsPerServer how many hosts in a row share a server
+ * @param fileNumbers for each host, in rising order, its number in a file that numbers hosts and switches together; empty
+ *     if there was no such file
  */
-public record Topology(String description, int hosts, int hostsPerServer, List<Site> switches, List<Link> links) {
+public record Topology(
+        String description,
+        int hosts,
+        int hostsPerServer,
+        List<Site> switches,
+        List<Link> links,
+        List<Integer> fileNumbers) {
+    public static final String HOST = "host";
+
     public Topology {
         switches = List.copyOf(switches);
         links = List.copyOf(links);
+        fileNumbers = List.copyOf(fileNumbers);
+    }
+
+    public Topology(String description, int hosts, int hostsPerServer, List<Site> switches, List<Link> links) {
+        this(description, hosts, hostsPerServer, switches, links, List.of());
     }
 
     /**
@@ -29,7 +45,12 @@ public record Topology(String description, int hosts, int hostsPerServer, List<S
      *
      * @param blocked whether it is there but carries nothing, as under spanning tree, until a failure makes it needed
      */
-    public record Link(int one, int other, long rateBps, long delayPs, double bitErrorRate, boolean blocked) {}
+    public record Link(int one, int other, long rateBps, long delayPs, double bitErrorRate, boolean blocked) {
+        /** The node at the far end from this one. */
+        public int peerOf(int node) {
+            return node == one ? other : one;
+        }
+    }
 
     public int nodes() {
         return hosts + switches.size();
@@ -39,8 +60,33 @@ public record Topology(String description, int hosts, int hostsPerServer, List<S
         return node < hosts;
     }
 
+    /** The switch with this node number. */
+    public Site site(int node) {
+        return switches.get(node - hosts);
+    }
+
+    /** What a node adds to each frame's way. */
+    public long latencyPs(int node) {
+        return isHost(node) ? 0 : site(node).latencyPs();
+    }
+
     /** What users call a node: {@code host7}, or the switch's name. */
     public String name(int node) {
-        return isHost(node) ? "host" + node : switches.get(node - hosts).name();
+        return isHost(node) ? HOST + node : site(node).name();
+    }
+
+    /** The host that a traffic file means by a node number, or -1. */
+    public int hostOfFileNumber(long number) {
+        if (number < 0 || number > Integer.MAX_VALUE) {
+            return -1;
+        }
+        if (fileNumbers.isEmpty()) {
+            return number < hosts ? (int) number : -1;
+        }
+        return Math.max(-1, Collections.binarySearch(fileNumbers, (int) number));
+    }
+
+    public Topology withLinks(List<Link> changed) {
+        return new Topology(description, hosts, hostsPerServer, switches, changed, fileNumbers);
     }
 }

@@ -1,0 +1,36 @@
+package io.sluice.fabric.network;
+
+import io.sluice.fabric.topology.Size;
+
+/** Builds networks. */
+public final class Networks {
+    // The heap that idle nodes were measured to hold.
+    private static final double HOST_BYTES = 8_000;
+    private static final double SWITCH_BYTES = 4_000;
+    private static final double SWITCH_PORT_BYTES = 6_000;
+    private static final double ROUTE_BYTES = 200;
+
+    private Networks() {}
+
+    /**
+     * A network whose time starts at 0. Its fabric uses up to this many threads until it is stopped.
+     *
+     * @throws IllegalArgumentException if the topology is no fabric
+     */
+    public static Network build(NetworkConfig config, int threads) {
+        return build(config, threads, 0);
+    }
+
+    public static Network build(NetworkConfig config, int threads, long startPs) {
+        return new RoutedNetwork(config, threads, startPs);
+    }
+
+    /** The heap that a network holds before it has traffic. Queue pairs and frames come on top. */
+    public static long estimateBytes(Size size) {
+        double switchPorts = 2.0 * size.links() - size.hosts();
+        return (long) (HOST_BYTES * size.hosts()
+                + SWITCH_BYTES * size.switches()
+                + SWITCH_PORT_BYTES * switchPorts
+                + ROUTE_BYTES * size.routes());
+    }
+}
