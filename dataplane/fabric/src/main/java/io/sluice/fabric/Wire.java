@@ -3,6 +3,7 @@ package io.sluice.fabric;
 import io.sluice.congestion.time.Pacer;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Engine;
+import io.sluice.engine.Signal;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.frame.Frame;
 import java.util.Arrays;
@@ -89,6 +90,7 @@ public final class Wire {
         if (!up || (losesFrame != null && losesFrame.test(frame))) {
             lostFrames++;
             from.release(frame);
+            send(endPs, Signal.of(Signal.BAD_FCS, 0, 0, 0));
         } else {
             from.send(this, endPs + delayPs - from.startPs, frame, 0);
         }
