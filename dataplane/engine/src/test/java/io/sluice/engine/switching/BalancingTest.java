@@ -7,6 +7,7 @@ import io.sluice.congestion.time.Picos;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.config.Balancing;
 import io.sluice.engine.config.Balancing.Method;
+import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.RouterConfig;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
@@ -111,6 +112,35 @@ class BalancingTest {
                     .isZero();
             send(rig, 60, to9(0).tos(0, 2));
             assertThat(shares(rig)).containsExactly(20, 20, 20);
+        }
+    }
+
+    @Test
+    void adaptiveRoutingAvoidsAQueueThatLacksCreditThoughOthersAreDeeper() {
+        var config = config(Balancing.of(Method.ADAPTIVE));
+        config = config.withPorts(
+                config.ports().stream().map(port -> port.withRateBps(Rig.GBPS)).toList());
+        try (var rig = new Rig(Rig.with(config, 2, port -> port.withFlowControl(PortConfig.FlowControl.CREDITS)))) {
+            send(rig, 41, to9(0));
+            assertThat(Stream.of(2, 3, 4).map(port -> rig.count(port, PortCounter.QUEUED_PACKETS)))
+                    .containsExactly(1L, 19L, 19L);
+        }
+    }
+
+    @Test
+    void adaptiveRoutingFindsTheQueuesOfGatewaysInAVlan() {
+        var config = config(Balancing.of(Method.ADAPTIVE));
+        var vlan = new RouterConfig.Interface(null, 0, List.of(IpPrefix.parse("10.0.0.1/21")));
+        var neighbours = config.router().neighbours().stream()
+                .filter(each -> each.address().isIpv4())
+                .toList();
+        try (var rig = new Rig(config.withRouter(
+                        config.router().withInterfaces(List.of(vlan)).withNeighbours(neighbours)))
+                .learned()) {
+            rig.receive(3, Packet.pfc(3, 0xFFFF));
+            send(rig, 30, to9(0));
+            assertThat(shares(rig).stream().mapToInt(share -> share).sum()).isEqualTo(30);
+            assertThat(rig.count(3, PortCounter.QUEUED_PACKETS)).isZero();
         }
     }
 
