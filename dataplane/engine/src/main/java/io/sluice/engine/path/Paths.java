@@ -86,6 +86,14 @@ public final class Paths {
         }
     }
 
+    /** Adds what the switches wrote on an arrived frame itself to a report, for a receiver that governs the sender. */
+    public void readCollected(Frame frame, PathReport report) {
+        if (isMarked(frame)) {
+            readHops(frame, HopTrace.COLLECTING, report);
+            read(PathTags.csig(frame), report);
+        }
+    }
+
     /** Sender: adds a reflected tag to a report. One of an unknown format or signal is passed over. */
     public void read(long reflection, PathReport report) {
         int type = Csig.type(reflection);
