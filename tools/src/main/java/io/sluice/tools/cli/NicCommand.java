@@ -1,8 +1,10 @@
 package io.sluice.tools.cli;
 
+import io.sluice.tools.nic.conform.ConformCommand;
 import io.sluice.tools.nic.perftest.PerftestCommand;
 import io.sluice.tools.nic.pingpong.PingpongCommand;
 import io.sluice.tools.nic.rping.RpingCommand;
+import io.sluice.tools.nic.vectors.VectorsCommand;
 import picocli.CommandLine.Command;
 
 /** {@code sluice nic}. */
@@ -20,6 +22,8 @@ import picocli.CommandLine.Command;
             PerftestCommand.SendLat.class,
             PerftestCommand.AtomicLat.class,
             PingpongCommand.class,
-            RpingCommand.class
+            RpingCommand.class,
+            ConformCommand.class,
+            VectorsCommand.class
         })
 final class NicCommand {}

@@ -1,0 +1,5 @@
+/** Test vectors for hardware: what a Sluice NIC answers in virtual time, in the forms that simulators read. */
+@NullMarked
+package io.sluice.tools.nic.vectors;
+
+import org.jspecify.annotations.NullMarked;
