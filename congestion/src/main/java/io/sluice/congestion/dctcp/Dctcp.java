@@ -79,6 +79,7 @@ public final class Dctcp extends SharingAlgorithm<Dctcp.Parameters> {
             }
             if (how == Loss.TIMEOUT) {
                 windowBytes = parameters.packetBytes();
+                recovery.restart(inFlightBytes);
             }
         }
 

@@ -5,6 +5,7 @@ import io.sluice.tools.nic.perftest.PerftestCommand;
 import io.sluice.tools.nic.pingpong.PingpongCommand;
 import io.sluice.tools.nic.rping.RpingCommand;
 import io.sluice.tools.nic.vectors.VectorsCommand;
+import io.sluice.tools.tss.KeysCommand;
 import picocli.CommandLine.Command;
 
 /** {@code sluice nic}. */
@@ -22,6 +23,7 @@ import picocli.CommandLine.Command;
             PerftestCommand.SendLat.class,
             PerftestCommand.AtomicLat.class,
             PingpongCommand.class,
+            KeysCommand.class,
             RpingCommand.class,
             ConformCommand.class,
             VectorsCommand.class

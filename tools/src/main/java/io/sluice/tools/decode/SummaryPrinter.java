@@ -18,6 +18,7 @@ final class SummaryPrinter implements Printer {
     private static final int ADDRESS_WIDTH = 12;
 
     private final Field time = Registry.field("frame.time_relative");
+    private final Field tagVerdict = Registry.field("uet.tss.status");
     private final Field ecnOfIpv4 = Registry.field("ip.dsfield.ecn");
     private final Field ecnOfIpv6 = Registry.field("ipv6.tclass.ecn");
     private final MacControl control = new MacControl();
@@ -200,6 +201,9 @@ final class SummaryPrinter implements Printer {
         int checked = frame.before(frame.count(), Layer.BTH, Layer.UET);
         if (checked != Dissection.ABSENT && frame.checksums().verdict(checked) == Checksums.BAD) {
             out.put(frame.layer(checked) == Layer.BTH ? " [Bad ICRC]" : " [Bad CRC]");
+        }
+        if (tagVerdict.valueOr(frame, Checksums.GOOD) == Checksums.BAD) {
+            out.put(" [Bad ICV]");
         }
         if (frame.storedLength() < frame.wireLength()) {
             out.put(" [Cut to ").decimal(frame.storedLength()).put(" bytes]");

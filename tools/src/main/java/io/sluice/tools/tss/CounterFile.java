@@ -30,6 +30,7 @@ public final class CounterFile implements CounterBlocks {
 
     private final Path file;
     private final Consumer<String> warnings;
+    private long takenUpTo;
     private long first;
     private CompletableFuture<Long> spare;
 
@@ -41,8 +42,8 @@ public final class CounterFile implements CounterBlocks {
     public CounterFile(Path file, Consumer<String> warnings) throws IOException {
         this.file = file;
         this.warnings = warnings;
-        first = take(file);
-        spare = CompletableFuture.completedFuture(take(file));
+        first = take(StandardOpenOption.CREATE);
+        spare = CompletableFuture.completedFuture(take(StandardOpenOption.WRITE));
     }
 
     @Override
@@ -60,20 +61,22 @@ public final class CounterFile implements CounterBlocks {
 
     private long takeOrWarn() {
         try {
-            return take(file);
+            return take(StandardOpenOption.WRITE);
         } catch (IOException e) {
             warnings.accept(e.getMessage() + "; the NIC stops sending within " + PACKETS + " packets");
             return -1;
         }
     }
 
-    private static long take(Path file) throws IOException {
+    private long take(StandardOpenOption opening) throws IOException {
         synchronized (IN_PROCESS) {
-            try (FileChannel channel = FileChannel.open(
-                            file, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+            try (FileChannel channel =
+                            FileChannel.open(file, opening, StandardOpenOption.READ, StandardOpenOption.WRITE);
                     FileLock _ = channel.lock()) {
-                long block = firstFree(channel);
-                ByteBuffer text = StandardCharsets.US_ASCII.encode(FORMAT.formatted(block + PACKETS));
+                // Not below its own last, even if the file has been put back to an older copy.
+                long block = Math.max(firstFree(channel), takenUpTo);
+                takenUpTo = block + PACKETS;
+                ByteBuffer text = StandardCharsets.US_ASCII.encode(FORMAT.formatted(takenUpTo));
                 while (text.hasRemaining()) {
                     channel.write(text, text.position());
                 }
