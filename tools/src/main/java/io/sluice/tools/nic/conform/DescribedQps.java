@@ -85,6 +85,8 @@ final class DescribedQps implements Endpoint {
     }
 
     private void reset(Bench bench) {
+        // The last packets of a case that has failed must not reach the fresh QP.
+        bench.strand.sleep(bench.setup.timing().quietPs());
         CompletableFuture<Integer> status = Objects.requireNonNull(reset).get();
         long deadlinePs = bench.nowPs() + bench.setup.waitPs();
         do {

@@ -72,6 +72,9 @@ final class Suite implements NicProgram {
     }
 
     private Outcome place(Bench bench, Case test) {
+        if (test.name().equals(Case.OF_CNPS) && bench.nic.config().roce().version1()) {
+            return Outcome.unrun(test, Verdict.NOT_APPLICABLE, "RoCEv1 has no CNPs");
+        }
         Outcome unrun = Outcome.unrun(test, Verdict.NOT_APPLICABLE, "needs " + Endpoint.requirement(test));
         for (Endpoint endpoint : setup.services()) {
             if (!endpoint.abilities().containsAll(test.needs())) {

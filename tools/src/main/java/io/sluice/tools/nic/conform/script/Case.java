@@ -25,6 +25,9 @@ public record Case(
         boolean awaitsTimeout,
         boolean isFatal,
         Consumer<Tester> script) {
+    /** The name of the one case that needs RoCEv2. */
+    public static final String OF_CNPS = "ce-cnp";
+
     private static final int MOST_RETRIES = 7;
 
     /** In the order in which they run, which uses up the fewest connections. */

@@ -81,7 +81,7 @@ final class ResponderCases {
                         READ),
                 Case.of("bad-icrc", "A WRITE with one bit changed", ResponderCases::badIcrc, WRITE),
                 Case.of("ce-marked", "WRITEs marked CE are executed", ResponderCases::marked, WRITE),
-                Case.of("ce-cnp", "WRITEs marked CE bring a CNP", ResponderCases::cnp, WRITE));
+                Case.of(Case.OF_CNPS, "WRITEs marked CE bring a CNP", ResponderCases::cnp, WRITE));
     }
 
     private static void wrapWrite(Tester t) {
