@@ -30,20 +30,21 @@ public final class Router {
     private final Chassis chassis;
     private final Ports ports;
     private final boolean hashQp;
+    private final long seed;
     private final long hashSeed;
     private final List<RouterInterface> interfaces = new ArrayList<>();
-    private final List<SwitchTables.Route> described = new ArrayList<>();
 
     /** By port + 1, the interface for untagged frames; the common case, kept out of the map. */
     private final @Nullable RouterInterface[] untagged;
 
     private final Int2ObjectHashMap<RouterInterface> tagged = new Int2ObjectHashMap<>();
-    private final Map<Group, NextHops> groups = new LinkedHashMap<>();
     private final LinkStates links;
-    private final RouteTable routes;
     private final Messenger messenger;
     private final Neighbours neighbours;
     private final Responder responder;
+    private List<RouterConfig.Route> staticRoutes = List.of();
+    private Map<Group, NextHops> groups = Map.of();
+    private RouteTable routes;
 
     /** Routes that have these in common share their state. */
     private record Group(List<IpAddress> via, Balancing balancing) {}
@@ -71,20 +72,39 @@ public final class Router {
         this.chassis = chassis;
         this.ports = ports;
         hashQp = config.router().hashQp();
-        hashSeed = SeededRandom.mix(config.seed());
+        seed = config.seed();
+        hashSeed = SeededRandom.mix(seed);
         untagged = new RouterInterface[config.ports().size() + 1];
         links = new LinkStates(config.ports().size());
-        routes = new RouteTable(config.seed());
         messenger = new Messenger(config.mac(), chassis, ports);
         neighbours = new Neighbours(config, chassis, ports, messenger);
         responder = new Responder(config.mac(), chassis, neighbours, messenger);
         config.router().interfaces().forEach(each -> addInterface(config, each));
-        interfaces.forEach(this::addSubnets);
         config.router().neighbours().forEach(this::addNeighbour);
-        config.router()
-                .routes()
-                .forEach(route -> addRoute(
-                        route, groups.computeIfAbsent(new Group(route.via(), route.balancing()), this::nextHops)));
+        replaceRoutes(config.router().routes());
+    }
+
+    /**
+     * Puts these in place of the static routes. Next hops that stay together keep their state. This allocates.
+     *
+     * @param wanted their next hops must be static neighbours, or next hops of the configuration
+     */
+    public void replaceRoutes(List<RouterConfig.Route> wanted) {
+        Map<Group, NextHops> before = groups;
+        groups = new LinkedHashMap<>();
+        staticRoutes = List.copyOf(wanted);
+        routes = new RouteTable(seed);
+        interfaces.forEach(this::addSubnets);
+        for (RouterConfig.Route route : staticRoutes) {
+            Group group = new Group(route.via(), route.balancing());
+            NextHops hops = groups.get(group);
+            if (hops == null) {
+                hops = before.get(group);
+                hops = hops == null ? nextHops(group) : hops;
+                groups.put(group, hops);
+            }
+            routes.add(route.prefix(), null, hops);
+        }
         interfaces.forEach(this::uncoverOwnAddresses);
     }
 
@@ -141,7 +161,17 @@ public final class Router {
     }
 
     public List<SwitchTables.Route> describeRoutes() {
-        return List.copyOf(described);
+        List<SwitchTables.Route> described = new ArrayList<>();
+        for (RouterInterface at : interfaces) {
+            for (IpPrefix own : at.addresses()) {
+                described.add(new SwitchTables.Route(own.network(), List.of(), List.of(at.name())));
+            }
+        }
+        for (RouterConfig.Route route : staticRoutes) {
+            NextHops hops = Objects.requireNonNull(groups.get(new Group(route.via(), route.balancing())));
+            described.add(new SwitchTables.Route(route.prefix().network(), route.via(), hops.interfaceNames()));
+        }
+        return described;
     }
 
     /** Null if the frame was taken. */
@@ -228,7 +258,6 @@ public final class Router {
     private void addSubnets(RouterInterface at) {
         for (IpPrefix own : at.addresses()) {
             routes.add(own, at, null);
-            described.add(new SwitchTables.Route(own.network(), List.of(), List.of(at.name())));
         }
     }
 
@@ -248,11 +277,6 @@ public final class Router {
         pin(given.address()).fix(given.mac());
     }
 
-    private void addRoute(RouterConfig.Route route, NextHops hops) {
-        routes.add(route.prefix(), null, hops);
-        described.add(new SwitchTables.Route(route.prefix().network(), route.via(), hops.interfaceNames()));
-    }
-
     private NextHops nextHops(Group group) {
         Neighbour[] gateways = group.via().stream().map(this::pin).toArray(Neighbour[]::new);
         Balancer balancer = gateways.length == 1 || group.balancing().equals(Balancing.ECMP)
@@ -268,11 +292,12 @@ public final class Router {
     }
 
     private Neighbour pin(IpAddress address) {
-        RouterInterface at = interfaces.stream()
-                .filter(each -> each.ownNear(address.high(), address.low()) != null)
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException(address + " is in no interface's subnet"));
-        return neighbours.pin(at, address);
+        for (int i = 0; i < interfaces.size(); i++) {
+            if (interfaces.get(i).ownNear(address.high(), address.low()) != null) {
+                return neighbours.pin(interfaces.get(i), address);
+            }
+        }
+        throw new IllegalArgumentException(address + " is in no interface's subnet");
     }
 
     private static int key(int port, int vlan) {

@@ -6,6 +6,7 @@ import io.sluice.engine.Decisions;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
+import io.sluice.engine.config.RouterConfig;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
@@ -142,6 +143,11 @@ public final class Switch implements Engine {
     /** A port's sending side, for reading its queues between inputs. */
     public Transmitter transmitter(int port) {
         return ports[port].transmitter;
+    }
+
+    /** See {@link Router#replaceRoutes}. It is no input, so a journal does not record it, nor a snapshot the routes. */
+    public void replaceRoutes(List<RouterConfig.Route> routes) {
+        router.replaceRoutes(routes);
     }
 
     /** A copy of the tables. This allocates, and changes nothing. */

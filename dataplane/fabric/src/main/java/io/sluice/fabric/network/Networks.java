@@ -1,6 +1,10 @@
 package io.sluice.fabric.network;
 
+import io.sluice.fabric.topology.Distances;
 import io.sluice.fabric.topology.Size;
+import io.sluice.fabric.topology.Topology;
+import io.sluice.fabric.topology.Wiring;
+import java.util.BitSet;
 
 /** Builds networks. */
 public final class Networks {
@@ -23,6 +27,13 @@ public final class Networks {
 
     public static Network build(NetworkConfig config, int threads, long startPs) {
         return new RoutedNetwork(config, threads, startPs);
+    }
+
+    /** Throws the {@link IllegalArgumentException} that building would, at far less cost. */
+    public static void check(Topology topology) {
+        Wiring wiring = new Wiring(topology);
+        Addresses _ = new Addresses(wiring);
+        new Distances(wiring, wiring.usable(new BitSet())).requireWithinHopLimit();
     }
 
     /** The heap that a network holds before it has traffic. Queue pairs and frames come on top. */

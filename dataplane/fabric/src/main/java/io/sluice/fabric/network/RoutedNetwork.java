@@ -134,7 +134,7 @@ final class RoutedNetwork implements Network {
         for (int at = 0; at < switches.size(); at++) {
             List<RouterConfig.Route> fresh = planner.of(at);
             if (!fresh.equals(routes.set(at, fresh))) {
-                throw new UnsupportedOperationException("a running switch cannot take new routes yet");
+                switches.get(at).call(engine -> engine.replaceRoutes(fresh));
             }
         }
     }

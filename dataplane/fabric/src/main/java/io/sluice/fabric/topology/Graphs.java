@@ -16,18 +16,23 @@ public final class Graphs {
      * A checked topology.
      *
      * @param names those of the switches, whose node numbers follow the hosts'
-     * @param hardware gives the switches' latencies
+     * @param latenciesPs see {@link Hardware}
      * @throws Wiring.Fault if it is no fabric
      */
     public static Topology of(
-            int hosts, List<String> names, List<Topology.Link> links, Hardware hardware, List<Integer> fileNumbers) {
+            int hosts,
+            List<String> names,
+            List<Topology.Link> links,
+            List<Long> latenciesPs,
+            List<Integer> fileNumbers) {
         List<Topology.Site> sites = new ArrayList<>();
         names.forEach(name -> sites.add(new Topology.Site(name, 0, -1, 0)));
         Wiring wiring = new Wiring(new Topology("", hosts, 1, sites, links));
         int[] tiers = wiring.hopsFrom(wiring.leaves());
         int[] pods = pods(wiring, tiers);
         for (int at = 0; at < names.size(); at++) {
-            sites.set(at, new Topology.Site(names.get(at), tiers[at], pods[at], hardware.latencyPs(tiers[at])));
+            sites.set(
+                    at, new Topology.Site(names.get(at), tiers[at], pods[at], Hardware.ofTier(latenciesPs, tiers[at])));
         }
         String description = "graph with " + hosts + " hosts and " + Draft.count(names.size(), "switch", "switches");
         return new Topology(description, hosts, 1, sites, links, fileNumbers);

@@ -22,6 +22,10 @@ public record Hardware(Cable host, Cable fabric, Cable core, List<Long> latencie
     }
 
     public long latencyPs(int tier) {
+        return ofTier(latenciesPs, tier);
+    }
+
+    static long ofTier(List<Long> latenciesPs, int tier) {
         return latenciesPs.get(Math.min(tier, latenciesPs.size() - 1));
     }
 }

@@ -18,11 +18,16 @@ public final class TextFile {
     private TextFile() {}
 
     public static String read(Path file) {
+        return read(file, MOST_BYTES >> 20, "a configuration file");
+    }
+
+    /** Reads a file of a kind, such as "a topology file", that has a limit of its own. */
+    public static String read(Path file, int mostMebibytes, String kind) {
         Place place = Place.of(file.toString());
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-            if (bytes.length > MOST_BYTES) {
-                throw place.error("is larger than 1MiB, the limit for a configuration file");
+            byte[] bytes = in.readNBytes((mostMebibytes << 20) + 1);
+            if (bytes.length > mostMebibytes << 20) {
+                throw place.error("is larger than " + mostMebibytes + "MiB, the limit for " + kind);
             }
             String text = decode(bytes);
             if (text.indexOf('\0') >= 0) {

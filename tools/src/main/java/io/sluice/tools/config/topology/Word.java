@@ -1,0 +1,36 @@
+package io.sluice.tools.config.topology;
+
+import io.sluice.tools.config.key.Type;
+import io.sluice.tools.config.tree.Node;
+import io.sluice.tools.config.tree.Place;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.StringTokenizer;
+
+/** A word of a topology file, and its line. */
+record Word(String text, Place place) {
+    /** Reads it as what this names. */
+    <V> V as(String what, Type<V> type) {
+        return type.read(new Node.Scalar(place.under(what), text));
+    }
+
+    /** The words of each line that has any, as they are asked for. A # starts a comment. */
+    static Iterator<List<Word>> lines(String source, String text) {
+        int[] number = {0};
+        return text.lines()
+                .map(line -> split(line, new Place(source, ++number[0], "")))
+                .filter(words -> !words.isEmpty())
+                .iterator();
+    }
+
+    private static List<Word> split(String line, Place place) {
+        int comment = line.indexOf('#');
+        StringTokenizer parts = new StringTokenizer(comment < 0 ? line : line.substring(0, comment), " \t\f\u00a0");
+        List<Word> words = new ArrayList<>();
+        while (parts.hasMoreTokens()) {
+            words.add(new Word(parts.nextToken(), place));
+        }
+        return words;
+    }
+}
