@@ -1,5 +1,7 @@
 package io.sluice.tools.demo;
 
+import io.sluice.tools.config.NicFile;
+import io.sluice.engine.nic.verbs.Status;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.config.PriorityConfig;
@@ -37,31 +39,28 @@ public final class Incast implements AutoCloseable {
     /** Slow enough for two busy cores to keep up with every host. */
     public static final long RATE_BPS = 25_000_000;
 
-    /** The reaction time gives each port more headroom than two windows, so no stall of ours can overflow it. */
-    private static final List<String> COMMON_SETTINGS =
-            List.of("threads=shared", "reaction_time=80ms", "port_defaults={rate: " + RATE_BPS + "bps, mtu: 1500}");
+    private static final int RECEIVER = 0;
+
+    /** It gives each port more headroom than two windows, so no stall of ours can overflow it. */
+    private static final String REACTION_TIME = "reaction_time=80ms";
 
     private static final Duration LINK_LIMIT = Duration.ofSeconds(10);
     private static final Duration SAMPLE_INTERVAL = Duration.ofMillis(20);
 
     private final Scheme scheme;
-    private final SwitchConfig config;
     private final LiveSwitch fabric;
-    private final List<LiveNode<Host>> hosts = new ArrayList<>();
-    private final List<Source> sources = new ArrayList<>();
-    private final List<Sink> sinks = new ArrayList<>();
+    private final List<Host> hosts = new ArrayList<>();
+    private final List<Writer> writers = new ArrayList<>();
 
     private Incast(Scheme scheme) {
         this.scheme = scheme;
         List<String> ports = IntStream.rangeClosed(0, SENDERS)
                 .mapToObj(host -> "udp:0,name=" + name(host))
                 .toList();
-        List<Assignment> changes = Stream.concat(COMMON_SETTINGS.stream(), scheme.settings().stream())
-                .map(setting -> Assignment.parse(setting, Place.of("demo")))
-                .toList();
+        List<Assignment> changes =
+                changes(scheme.switchSettings(), "threads=shared", REACTION_TIME, "port_defaults={" + portKeys() + "}");
         SwitchFile.Settings settings = SwitchFile.read(null, ports, changes, "demo");
-        config = settings.config();
-        fabric = LiveSwitch.start(config, settings.live());
+        fabric = LiveSwitch.start(settings.config(), settings.live());
     }
 
     public static Outcome run(Scheme scheme, Duration length, Recording recording) {
@@ -73,78 +72,51 @@ public final class Incast implements AutoCloseable {
 
     @Override
     public void close() {
-        hosts.reversed().forEach(LiveNode::close);
+        hosts.reversed().forEach(Host::close);
         fabric.close();
     }
 
     private static String name(int host) {
-        return host == Flow.RECEIVER ? "receiver" : "sender" + host;
+        return host == RECEIVER ? "receiver" : "sender" + host;
+    }
+
+    private static List<Assignment> changes(List<String> ofScheme, String... common) {
+        return Stream.concat(Stream.of(common), ofScheme.stream())
+                .map(setting -> Assignment.parse(setting, Place.of("demo")))
+                .toList();
+    }
+
+    private String portKeys() {
+        return "rate: " + RATE_BPS + "bps, mtu: 1500, flow_control: " + scheme.flowControl();
     }
 
     private void connect(Recording recording) {
         for (int host = 0; host <= SENDERS; host++) {
-            hosts.add(startHost(host, recording.tap(scheme, name(host))));
+            String port = "udp:127.0.0.1:0@" + PortSpec.format(fabric.node().localAddress(host));
+            // 192.0.2.0/24 is kept for examples.
+            List<Assignment> changes = changes(
+                    scheme.nicSettings(), "port={port: '" + port + "', " + portKeys() + "}", "ip=192.0.2." + (16 + host) + "/24", REACTION_TIME);
+            hosts.add(new Host(NicFile.read(null, null, changes), recording.tap(scheme, name(host))));
         }
         if (!nodes().allMatch(node -> node.awaitLinks(LINK_LIMIT))) {
             throw new LiveException("the demo's UDP links on loopback did not come up; does a firewall drop them?");
         }
-        for (int sender = 1; sender <= SENDERS; sender++) {
-            sources.add(scheme.source(new Flow(sender)));
-            sinks.add(scheme.sink(new Flow(sender)));
-        }
-        hosts.get(Flow.RECEIVER).call((host, nowPs) -> {
-            IntStream.rangeClosed(1, SENDERS).forEach(sender -> host.receive(new Flow(sender), sinks.get(sender - 1)));
-            host.announce(nowPs, Flow.RECEIVER);
-            return true;
-        });
-        // Until then the switch would flood the data.
-        long startNs = System.nanoTime();
-        while (fabric.tables().addresses().isEmpty() && System.nanoTime() - startNs < LINK_LIMIT.toNanos()) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-        }
-    }
-
-    private LiveNode<Host> startHost(int host, Host.Tap tap) {
-        PortConfig link = config.ports().get(host);
-        PortConfig inner = PortConfig.named("inner")
-                .withFlowControl(PortConfig.FlowControl.NONE)
-                .withShim(scheme == Scheme.DCQCN);
-        // A NIC neither marks nor trims, and has room for all that is on its way to it.
-        List<PriorityConfig> priorities = config.qos().priorities().stream()
-                .map(priority ->
-                        PriorityConfig.LOSSY.withLossless(priority.lossless()).withWeight(priority.weight()))
-                .toList();
-        SwitchConfig nic = config.withPorts(List.of(link, inner))
-                .withMac(Flow.mac(host))
-                .withQos(QosConfig.PLAIN
-                        .withDscpToPriority(config.qos().dscpToPriority())
-                        .withPriorities(priorities))
-                .withDcqcn(PortPlan.dcqcn(config).withMaxRateBps(RATE_BPS));
-        PortSpec spec = new PortSpec.UdpLink(
-                new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
-                fabric.node().localAddress(host));
-        LiveConfig live = LiveConfig.of(List.of(new LivePort(link.name(), spec, link.rateBps(), link.mtu())))
-                .withThreading(Threading.SHARED)
-                .withReactionPs(config.reactionPs());
-        return LiveNode.start(live, (pool, links, startPs) -> new Host(nic, tap, pool, links, startPs));
     }
 
     private Outcome measure(Duration length) {
-        long startNs = System.nanoTime();
-        for (int sender = 1; sender <= SENDERS; sender++) {
-            Source source = sources.get(sender - 1);
-            hosts.get(sender).call((host, nowPs) -> {
-                host.send(nowPs, source);
-                return true;
-            });
+        List<Runnable> starts = new ArrayList<>();
+        for (Host sender : hosts.subList(1, hosts.size())) {
+            writers.add(sender.call(nic -> new Writer(nic, scheme.service())));
+            starts.add(sender.connect(writers.getLast(), hosts.get(RECEIVER), scheme.service()));
         }
+        long startNs = System.nanoTime();
+        starts.forEach(Runnable::run);
         LongSummaryStatistics queue = new LongSummaryStatistics();
         while (System.nanoTime() - startNs < length.toNanos()) {
             LockSupport.parkNanos(SAMPLE_INTERVAL.toNanos());
             queue.accept(toReceiver(fabric.counters(), PriorityCounter.TX_QUEUE_BYTES));
         }
-        List<Long> delivered = hosts.get(Flow.RECEIVER)
-                .call((_, _) -> sinks.stream().map(Sink::deliveredBytes).toList());
+        List<Long> delivered = IntStream.range(0, SENDERS).mapToObj(this::deliveredBytes).toList();
         double seconds = (System.nanoTime() - startNs) / 1e9;
         nodes().map(LiveNode::ended)
                 .filter(ended -> ended.isCompletedExceptionally())
@@ -159,17 +131,23 @@ public final class Incast implements AutoCloseable {
                 queue);
     }
 
+    private long deliveredBytes(int sender) {
+        Writer writer = writers.get(sender);
+        Host host = hosts.get(1 + sender);
+        Status status = host.call(_ -> writer.failure());
+        if (status != Status.SUCCESS) {
+            throw new LiveException("a WRITE of the demo completed with status " + status.describe());
+        }
+        return host.call(_ -> writer.deliveredBytes());
+    }
+
     private Outcome outcome(double seconds, List<Long> goodputs, LongSummaryStatistics queue) {
         CounterSnapshot counters = fabric.counters();
         long drops = drops(counters);
         long resent = 0;
-        for (int index = 0; index <= SENDERS; index++) {
-            LiveNode<Host> node = hosts.get(index);
-            drops += drops(node.counters()) + node.call((host, _) -> host.drops());
-            if (index != Flow.RECEIVER) {
-                Source source = sources.get(index - 1);
-                resent += node.call((_, _) -> source.resent());
-            }
+        for (Host host : hosts) {
+            drops += drops(host.node().counters()) + host.call(nic -> nic.portCounters().drops());
+            resent += host.counter("retransmitted_packets");
         }
         return new Outcome(
                 Words.of(scheme),
@@ -181,7 +159,7 @@ public final class Incast implements AutoCloseable {
                 counters.total(nameOf(PriorityCounter.TX_PAUSE)),
                 counters.total(PortCounter.TX_CREDIT_UPDATES.info().name()),
                 counters.total(nameOf(PriorityCounter.TX_ECN_MARKED)),
-                hosts.get(Flow.RECEIVER).call((host, _) -> host.cnpsSent()),
+                hosts.get(RECEIVER).counter("np_cnp_sent"),
                 counters.total(PortCounter.TX_TRIMMED.info().name()),
                 Math.round(queue.getAverage()),
                 toReceiver(counters, PriorityCounter.TX_QUEUE_PEAK_BYTES),
@@ -189,11 +167,11 @@ public final class Incast implements AutoCloseable {
     }
 
     private Stream<LiveNode<?>> nodes() {
-        return Stream.<LiveNode<?>>concat(Stream.of(fabric.node()), hosts.stream());
+        return Stream.<LiveNode<?>>concat(Stream.of(fabric.node()), hosts.stream().map(Host::node));
     }
 
     private long toReceiver(CounterSnapshot counters, PriorityCounter counter) {
-        return counters.ports().get(Flow.RECEIVER).get(nameOf(counter));
+        return counters.ports().get(RECEIVER).get(nameOf(counter));
     }
 
     private String nameOf(PriorityCounter counter) {

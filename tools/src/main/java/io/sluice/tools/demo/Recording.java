@@ -1,5 +1,6 @@
 package io.sluice.tools.demo;
 
+import io.sluice.tools.nic.Tapped;
 import io.sluice.codec.capture.PcapngWriter;
 import io.sluice.engine.frame.Frame;
 import io.sluice.tools.config.key.Words;
@@ -38,9 +39,13 @@ public final class Recording {
         }
     }
 
-    Host.Tap tap(Scheme scheme, String host) {
+    Tapped.Tap tap(Scheme scheme, String host) {
         String link = Words.of(scheme) + "/" + host;
-        return frame -> keep(scheme, link, frame);
+        return (_, outbound, frame) -> {
+            if (!outbound) {
+                keep(scheme, link, frame);
+            }
+        };
     }
 
     private synchronized void keep(Scheme scheme, String link, Frame frame) {

@@ -1,47 +1,68 @@
 package io.sluice.tools.demo;
 
 import java.util.List;
-
-/** One way to meet the incast, as changes to a switch's settings. Each lets the receiver's queue reach about 200 KB. */
+import io.sluice.engine.nic.verbs.Service;
+/**
+ * One way to meet the incast, as changes to the settings of the switch and of the NICs, in the form that {@code --set}
+ * takes. Each lets the receiver's queue reach about 200 KB.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
 public enum Scheme {
     TAIL_DROP(
             "tail drop",
-            "port_defaults.flow_control=none",
-            "qos.priorities.3={lossless: false, ecn: none, limit: 200KB}"),
-    PFC("PFC", "qos.priorities.3={ecn: none, limit: 50KB}"),
+            "none",
+            List.of("qos.priorities.3={lossless: false, ecn: none, limit: 200KB}"),
+            List.of("congestion=none")),
+    PFC("PFC", "pfc", List.of("qos.priorities.3={ecn: none, limit: 50KB}"), List.of("congestion=none")),
     CREDITS(
             "credits",
-            "port_defaults.flow_control=credits",
-            "port_defaults.headroom=50KB",
-            "qos.priorities.3={ecn: none, limit: 50KB}"),
+            "credits",
+            List.of("port_defaults.headroom=50KB", "qos.priorities.3={ecn: none, limit: 50KB}"),
+            List.of("congestion=none")),
     DCQCN(
             "PFC + DCQCN",
-            "qos.priorities.3={ecn: {kmin: 5KB, kmax: 60KB, pmax: 20%}, limit: 50KB}",
-            "dcqcn={preset: paper, g: 1/16, N: 8ms, K: 9ms, T: 9ms, Rai: 200kbps, min_rate: 1Mbps}"),
+            "pfc",
+            List.of("qos.priorities.3={ecn: {kmin: 5KB, kmax: 60KB, pmax: 20%}, limit: 50KB}"),
+            List.of(
+                    "congestion={algorithm: dcqcn, settings:"
+                            + " {preset: paper, g: 1/16, N: 8ms, K: 9ms, T: 9ms, Rai: 200kbps, min_rate: 1Mbps}}",
+                    "roce.cnp_interval=8ms")),
     UET_TRIMMING(
-            "UET trimming",
-            "profile=uet",
-            "port_defaults.flow_control=none",
-            "port_defaults.last_hop=true",
-            "qos.priorities.0.limit=200KB");
+            "UET + NSCC",
+            "none",
+            List.of(
+                    "profile=uet",
+                    "port_defaults.last_hop=true",
+                    "qos.priorities.0={ecn: {kmin: 25KB, kmax: 100KB, pmax: 100%}, limit: 200KB}"),
+            List.of("transport=uet", "base_rtt=20ms"));
 
     private final String title;
+    private final String flowControl;
+    private final List<String> switchSettings;
+    private final List<String> nicSettings;
 
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-    private final List<String> settings;
-
-    Scheme(String title, String... settings) {
+    Scheme(String title, String flowControl, List<String> switchSettings, List<String> nicSettings) {
         this.title = title;
-        this.settings = List.of(settings);
+        this.flowControl = flowControl;
+        this.switchSettings = switchSettings;
+        this.nicSettings = nicSettings;
     }
 
     public String title() {
         return title;
     }
 
-    /** As {@code --set} takes them. */
-    List<String> settings() {
-        return settings;
+    /** Of both ends of every link. */
+    String flowControl() {
+        return flowControl;
+    }
+
+    List<String> switchSettings() {
+        return switchSettings;
+    }
+
+    List<String> nicSettings() {
+        return nicSettings;
     }
 
     /** The priority of its data. */
@@ -49,11 +70,7 @@ public enum Scheme {
         return this == UET_TRIMMING ? 0 : 3;
     }
 
-    Source source(Flow flow) {
-        return this == UET_TRIMMING ? new UetSource(flow) : new RoceSource(flow);
-    }
-
-    Sink sink(Flow flow) {
-        return this == UET_TRIMMING ? new UetSink(flow) : new RoceSink(flow);
+    Service service() {
+        return this == UET_TRIMMING ? Service.RUD : Service.RC;
     }
 }

@@ -1,26 +1,32 @@
 package io.sluice.tools.nic;
 
+import org.jspecify.annotations.Nullable;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
 import io.sluice.engine.frame.Frame;
 import java.util.function.Function;
 
-/** An engine whose frames, in and out, are also shown to the driver's first capture. */
-final class Tapped<E extends Engine> implements Engine {
-    private final Links links;
-    private final boolean capturing;
+/** An engine with one port, whose frames in both directions are also shown to a tap. */
+public final class Tapped<E extends Engine> implements Engine {
+    private final @Nullable Tap tap;
     private final E engine;
 
-    private record Tap(Links links) implements Links {
+    /** Sees frames on the engine's thread. They are only lent. */
+    @FunctionalInterface
+    public interface Tap {
+        void onFrame(long atPs, boolean outbound, Frame frame);
+    }
+
+    private record TappedLinks(Links links, Tap tap) implements Links {
         @Override
         public void transmit(long atPs, int port, Frame frame) {
-            links.capture(atPs, 0, port, true, frame);
+            tap.onFrame(atPs, true, frame);
             links.transmit(atPs, port, frame);
         }
 
         @Override
         public void transmitControl(long atPs, int port, Frame frame) {
-            links.capture(atPs, 0, port, true, frame);
+            tap.onFrame(atPs, true, frame);
             links.transmitControl(atPs, port, frame);
         }
 
@@ -30,13 +36,13 @@ final class Tapped<E extends Engine> implements Engine {
         }
     }
 
-    Tapped(Links links, boolean capturing, Function<Links, E> factory) {
-        this.links = links;
-        this.capturing = capturing;
-        engine = factory.apply(capturing ? new Tap(links) : links);
+    /** Without a tap it only passes calls on. */
+    public Tapped(Links links, @Nullable Tap tap, Function<Links, E> factory) {
+        this.tap = tap;
+        engine = factory.apply(tap == null ? links : new TappedLinks(links, tap));
     }
 
-    E engine() {
+    public E engine() {
         return engine;
     }
 
@@ -47,10 +53,10 @@ final class Tapped<E extends Engine> implements Engine {
 
     @Override
     public void onFrame(long nowPs, int port, Frame frame) {
-        if (capturing) {
-            // What was due earlier must be in the file first.
+        if (tap != null) {
+            // What was due earlier must be seen first.
             engine.onTick(nowPs);
-            links.capture(nowPs, 0, port, false, frame);
+            tap.onFrame(nowPs, false, frame);
         }
         engine.onFrame(nowPs, port, frame);
     }

@@ -1,0 +1,68 @@
+package io.sluice.tools.demo;
+
+import io.sluice.engine.nic.verbs.Completion;
+import io.sluice.engine.nic.verbs.CompletionQueue;
+import io.sluice.engine.nic.verbs.MemoryRegion;
+import io.sluice.engine.nic.Nic;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePair;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import io.sluice.engine.nic.verbs.Service;
+import java.util.Set;
+import io.sluice.engine.nic.verbs.Status;
+import org.agrona.concurrent.UnsafeBuffer;
+import io.sluice.engine.nic.verbs.WorkRequest;
+/** Keeps a queue pair full of WRITEs, and counts those that complete. It belongs to its NIC's thread. */
+final class Writer {
+    /** Small, so that a short run's goodput can be read from the completions. */
+    static final int MESSAGE_BYTES = 8 << 10;
+
+    /** Enough to fill the link alone, and for four to overflow the switch's queue. */
+    private static final int DEPTH = 12;
+
+    private final CompletionQueue completions;
+    private final QueuePair queuePair;
+    private final MemoryRegion source;
+    private final WorkRequest work = new WorkRequest();
+    private long deliveredBytes;
+    private Status failure = Status.SUCCESS;
+
+    Writer(Nic nic, Service service) {
+        completions = nic.createCompletionQueue(DEPTH);
+        completions.onCompletions(this::poll);
+        queuePair = nic.createQueuePair(QueuePairConfig.of(service, completions).withSendDepth(DEPTH));
+        source = nic.memory().register(new UnsafeBuffer(new byte[MESSAGE_BYTES]), Set.of());
+    }
+
+    int queuePair() {
+        return queuePair.number();
+    }
+
+    void start(Peer receiver, MemoryRegion target) {
+        queuePair.connect(receiver);
+        work.write(source, 0, MESSAGE_BYTES, target.address(), target.key());
+        for (int i = 0; i < DEPTH; i++) {
+            queuePair.post(work);
+        }
+    }
+
+    long deliveredBytes() {
+        return deliveredBytes;
+    }
+
+    /** The first error completion, or success. */
+    Status failure() {
+        return failure;
+    }
+
+    private void poll() {
+        for (Completion done = completions.poll(); done != null; done = completions.poll()) {
+            if (done.status() == Status.SUCCESS) {
+                deliveredBytes += MESSAGE_BYTES;
+                queuePair.post(work);
+            } else if (failure == Status.SUCCESS) {
+                failure = done.status();
+            }
+        }
+    }
+}
