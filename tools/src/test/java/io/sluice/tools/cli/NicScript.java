@@ -1,11 +1,13 @@
 package io.sluice.tools.cli;
 
 import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
+import java.io.StringWriter;
 import java.util.List;
 
 /** Runs command lines of {@code sluice nic} one after another in one JVM, which is much quicker than one for each. */
 public final class NicScript {
+    private static final int MOST_TRIES = 10;
+
     private NicScript() {}
 
     /** The command that runs these lines. It prints each before its output, and stops at the first that fails. */
@@ -17,14 +19,26 @@ public final class NicScript {
     }
 
     public static void main(String[] lines) {
-        var out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
         for (String line : lines) {
-            out.println("$ " + line);
+            System.out.println("$ " + line);
+            run(line);
+        }
+        System.exit(0);
+    }
+
+    /** On a loaded machine a server may be later than a client cares to wait. */
+    private static void run(String line) {
+        for (int tries = 1; ; tries++) {
+            var text = new StringWriter();
+            var out = new PrintWriter(text);
             int status = Sluice.run(out, out, ("nic " + line).split(" +", -1));
-            if (status != 0) {
+            System.out.print(text);
+            if (status == 0) {
+                return;
+            }
+            if (tries == MOST_TRIES || !text.toString().matches("(?s).*(is the server running|nothing listens).*")) {
                 System.exit(status);
             }
         }
-        System.exit(0);
     }
 }

@@ -29,9 +29,10 @@ public final class VirtualPair implements AutoCloseable {
     }
 
     public VirtualPair(String clientLine, String serverLine) {
-        var one = parse(
-                clientLine + " --port udp:1@2,rate=10Gbps --set seed=1 --ip 10.0.0.1/24 --ip fd00::1/64 10.0.0.2");
-        var other = parse(serverLine + " --port udp:2@1,rate=10Gbps --set seed=2 --ip 10.0.0.2/24 --ip fd00::2/64");
+        var one = parse(clientLine
+                + " --port udp:1@2,rate=10Gbps,mtu=1500 --set seed=1 --ip 10.0.0.1/24 --ip fd00::1/64 10.0.0.2");
+        var other = parse(
+                serverLine + " --port udp:2@1,rate=10Gbps,mtu=1500 --set seed=2 --ip 10.0.0.2/24 --ip fd00::2/64");
         clientProgram = program(one);
         serverProgram = program(other);
         client = host(one);

@@ -39,6 +39,11 @@ public final class Testbed implements AutoCloseable {
         return guests.getLast();
     }
 
+    /** Starts a program beside the switch. */
+    public Command start(List<String> words) {
+        return Command.start(namespace.enter(words.toArray(String[]::new)));
+    }
+
     public JsonNode stat() throws IOException {
         return new ObjectMapper()
                 .readTree(SluiceProcess.run(folder, "stat", "--json").orFail());

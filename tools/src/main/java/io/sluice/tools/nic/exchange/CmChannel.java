@@ -28,6 +28,9 @@ final class CmChannel extends Channel {
     /** About a second. */
     static final int TIMEOUT = 18;
 
+    /** The least, since the two ends have not yet agreed on one. */
+    static final int MTU = 256;
+
     private static final int SLOTS = 8;
     private static final int SLOT_BYTES = 128;
     private static final long PROBE_EVERY_PS = Picos.SECOND;

@@ -55,7 +55,7 @@ public final class CmConnections {
     public void openChannel(Runnable then) {
         CmChannel channel = new CmChannel(session, this, meeting.isClient());
         Offer offer =
-                Offer.of(channel.queuePair().number()).withMtu(meeting.mtu()).withTimeout(CmChannel.TIMEOUT);
+                Offer.of(channel.queuePair().number()).withMtu(CmChannel.MTU).withTimeout(CmChannel.TIMEOUT);
         Consumer<Peer> start = peer -> {
             if (channel.start(peer)) {
                 session.use(channel, then);

@@ -16,7 +16,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.Unmatched;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The options that perftest and the pingpong programs have in common, and the checks of both. */
@@ -64,15 +63,12 @@ public final class MeetingOptions {
             hidden = true)
     boolean events;
 
-    @Unmatched
-    List<String> unmatched = new ArrayList<>();
-
     /**
-     * Refuses any option that the command does not have.
+     * Refuses the words that the command did not match, if there are any.
      *
      * @param lacking the real tool's options that it does not have, with spaces between
      */
-    public void refuseOthers(String tool, String lacking) {
+    public void refuseOthers(List<String> unmatched, String tool, String lacking) {
         for (String word : unmatched) {
             String name =
                     word.startsWith("--") ? word.split("=", -1)[0] : word.substring(0, Math.min(2, word.length()));

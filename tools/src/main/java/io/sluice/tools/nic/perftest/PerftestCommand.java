@@ -7,11 +7,14 @@ import io.sluice.tools.nic.NicProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Unmatched;
 
 /** The commands of {@code sluice nic} that stand in for perftest's programs. */
 @Command(sortOptions = false, abbreviateSynopsis = true)
@@ -29,6 +32,9 @@ public abstract class PerftestCommand implements Runnable {
     @Nullable
     Path jsonFile;
 
+    @Unmatched
+    List<String> unmatched = new ArrayList<>();
+
     private final Kind kind;
 
     private PerftestCommand(Kind kind) {
@@ -37,7 +43,7 @@ public abstract class PerftestCommand implements Runnable {
 
     @Override
     public void run() {
-        Perftest program = options.program(kind, nic);
+        Perftest program = options.program(kind, nic, unmatched);
         Path file = jsonFile == null && writesJson ? Path.of("perftest_out.json") : jsonFile;
         if (file != null) {
             Path place = Files.exists(file) ? file : file.toAbsolutePath().getParent();
@@ -52,7 +58,7 @@ public abstract class PerftestCommand implements Runnable {
 
     /** The program that the options ask for. */
     public NicProgram program() {
-        return options.program(kind, nic);
+        return options.program(kind, nic, unmatched);
     }
 
     private static void write(Path file, Map<String, Object> json) {

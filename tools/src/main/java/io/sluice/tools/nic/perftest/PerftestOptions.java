@@ -161,8 +161,8 @@ final class PerftestOptions {
             hidden = true)
     List<Integer> meaninglessNumbers = new ArrayList<>();
 
-    Perftest program(Kind kind, NicOptions nic) {
-        common.refuseOthers("perftest", LACKING);
+    Perftest program(Kind kind, NicOptions nic, List<String> unmatched) {
+        common.refuseOthers(unmatched, "perftest", LACKING);
         Meeting meeting = common.meeting(nic, connection, LARGEST_MTU);
         checkService(kind, meeting.service());
         checkCombinations(kind);

@@ -52,6 +52,11 @@ record Plan(
         return isClient() || bothWays || kind.isPingPong();
     }
 
+    /** Whether this end starts a ping-pong. In perftest's WRITE latency test that is the server. */
+    boolean leads() {
+        return isClient() != (kind == Kind.WRITE_LAT);
+    }
+
     boolean peerPosts() {
         return !isClient() || bothWays || kind.isPingPong();
     }

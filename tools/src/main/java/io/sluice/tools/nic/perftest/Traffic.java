@@ -62,6 +62,10 @@ final class Traffic {
             Timer written = nic.createTimer(_ -> onArrival());
             buffers.exposedRegion.onWritten(() -> written.set(nic.nowPs()));
         }
+    }
+
+    /** Starts on queue pairs that have been connected. Unchecked SENDs of every size use the same buffers. */
+    void open() {
         if (plan.kind().isSend() && plan.awaits() && !plan.checks()) {
             postReceives(plan.receiveDepth(), plan.sizes().getLast());
         }
@@ -89,7 +93,7 @@ final class Traffic {
         onDone = then;
         progress++;
         onTick(nic.nowPs());
-        if (plan.posts() && (plan.isClient() || !plan.kind().isPingPong() || arrived > 0)) {
+        if (plan.posts() && (plan.leads() || !plan.kind().isPingPong() || arrived > 0)) {
             startClock();
         }
         for (int lane = 0; lane < posted.length; lane++) {
@@ -117,7 +121,7 @@ final class Traffic {
         }
         long allowed = Math.min(count, completed[lane] + plan.sendDepth());
         if (plan.kind().isPingPong()) {
-            allowed = Math.min(allowed, arrived + (plan.isClient() ? 1 : 0));
+            allowed = Math.min(allowed, arrived + (plan.leads() ? 1 : 0));
         }
         for (; posted[lane] < allowed; posted[lane]++) {
             if (plan.kind() == Kind.WRITE_LAT && !plan.checks()) {

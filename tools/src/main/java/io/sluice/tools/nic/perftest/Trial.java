@@ -20,6 +20,7 @@ final class Trial {
     private final Buffers buffers;
     private final Lanes lanes;
     private final DataCheck check;
+    private final Traffic traffic;
     private Bandwidth last = Bandwidth.NONE;
 
     /** Starts from an exchange that has been through its greeting. */
@@ -32,6 +33,7 @@ final class Trial {
         buffers = new Buffers(session.nic().memory(), plan, exchange.cycleBytes());
         lanes = new Lanes(session, plan, buffers, exchange.mtu());
         check = new DataCheck(session, plan, buffers);
+        traffic = new Traffic(session, plan, buffers, lanes);
     }
 
     void run(@Nullable CmConnections cm, List<Integer> sizes) {
@@ -64,9 +66,9 @@ final class Trial {
     }
 
     private void measure(List<Integer> sizes) {
-        Traffic traffic = new Traffic(session, plan, buffers, lanes);
+        traffic.open();
         Steps steps = new Steps();
-        sizes.forEach(size -> steps.then(next -> measure(traffic, size, next)));
+        sizes.forEach(size -> steps.then(next -> measure(size, next)));
         steps.thenIf(plan.checks(), this::reportCheck)
                 .thenIf(!kind.isLatency() && !kind.isSend() && !plan.bothWays(), this::tellServer)
                 .then(exchange::finish)
@@ -74,18 +76,18 @@ final class Trial {
                 .run(session::finish);
     }
 
-    private void measure(Traffic traffic, int size, Runnable then) {
+    private void measure(int size, Runnable then) {
         boolean peak = plan.findsPeak() && plan.posts();
         Meter meter =
                 new Meter(kind.isLatency() && !plan.isTimed(), peak ? (int) plan.iterations() * plan.queuePairs() : 0);
         Steps steps = new Steps();
         if (plan.checks()) {
             long startPs = session.nic().nowPs();
-            steps.then(next -> checkedRound(traffic, size, meter, 0, startPs, next));
+            steps.then(next -> checkedRound(size, meter, 0, startPs, next));
         } else {
             steps.thenDo(() -> traffic.arm(size, plan.isTimed() ? Traffic.ENDLESS : plan.iterations(), meter))
                     .thenIf(plan.bothWays() || kind.isSend(), exchange::barrier)
-                    .then(next -> round(traffic, size, meter, next));
+                    .then(next -> round(size, meter, next));
         }
         steps.thenIf(plan.allSizes() && plan.bothWays() && !kind.isSend(), exchange::barrier)
                 .thenIf(plan.posts() || plan.awaits(), next -> row(size, meter, next))
@@ -94,7 +96,7 @@ final class Trial {
     }
 
     /** Filling and checking happen between rounds, while the clock is stopped and nothing is in flight. */
-    private void checkedRound(Traffic traffic, int size, Meter meter, long done, long startPs, Runnable then) {
+    private void checkedRound(int size, Meter meter, long done, long startPs, Runnable then) {
         int count = (int) Math.min(buffers.slots(size), plan.isTimed() ? Long.MAX_VALUE : plan.iterations() - done);
         check.prepare(size, done, count);
         traffic.arm(size, count, meter);
@@ -108,16 +110,16 @@ final class Trial {
                     return;
                 }
                 if (plan.isClient() ? more : theirs == 1 && (more || plan.isTimed())) {
-                    checkedRound(traffic, size, meter, done + count, startPs, then);
+                    checkedRound(size, meter, done + count, startPs, then);
                 } else {
                     then.run();
                 }
             });
         };
-        swapNumbers(done, _ -> round(traffic, size, meter, close));
+        swapNumbers(done, _ -> round(size, meter, close));
     }
 
-    private void round(Traffic traffic, int size, Meter meter, Runnable then) {
+    private void round(int size, Meter meter, Runnable then) {
         traffic.run(() -> {
             if (traffic.missing() > 0) {
                 if (!kind.isLatency() && !plan.bothWays()) {

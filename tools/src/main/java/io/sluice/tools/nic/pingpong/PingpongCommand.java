@@ -5,10 +5,13 @@ import io.sluice.tools.nic.NicOptions;
 import io.sluice.tools.nic.NicProgram;
 import io.sluice.tools.nic.exchange.Meeting;
 import io.sluice.tools.nic.exchange.MeetingOptions;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Unmatched;
 
 /** {@code sluice nic pingpong}. */
 @Command(
@@ -65,6 +68,9 @@ public final class PingpongCommand implements Runnable {
             hidden = true)
     boolean newSend;
 
+    @Unmatched
+    List<String> unmatched = new ArrayList<>();
+
     @Override
     public void run() {
         nic.run(program());
@@ -72,7 +78,7 @@ public final class PingpongCommand implements Runnable {
 
     /** The program that the options ask for. */
     public NicProgram program() {
-        common.refuseOthers("ibv_rc_pingpong", LACKING);
+        common.refuseOthers(unmatched, "ibv_rc_pingpong", LACKING);
         // Datagrams have no path MTU, and may be as long as the port allows.
         boolean datagrams = "UD".equalsIgnoreCase(connection) || "UUD".equalsIgnoreCase(connection);
         Meeting meeting = common.meeting(nic, connection, datagrams ? USUAL_SIZE : USUAL_MTU);
