@@ -98,9 +98,9 @@ final class RecordedRun implements Links {
             inputs.onRoom(0, port, Engine.UNLIMITED_ROOM);
         }
         for (int i = 0; i < frames; i++) {
-            inputs.onFrame(i * 10 * Picos.MICROSECOND, 0, write(pool, mac, i));
+            inputs.onFrame(i * 10L * Picos.MICROSECOND, 0, write(pool, mac, i));
         }
-        inputs.stop((frames + 20) * 10 * Picos.MICROSECOND);
+        inputs.stop((frames + 20) * 10L * Picos.MICROSECOND);
     }
 
     @Override

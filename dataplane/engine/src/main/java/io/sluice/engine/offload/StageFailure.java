@@ -11,6 +11,7 @@ public final class StageFailure extends RuntimeException {
     }
 
     @Override
+    @SuppressWarnings("OverrideThrowableToString") // A node prints its fault so, and this one is for the user.
     public String toString() {
         return String.valueOf(getMessage());
     }

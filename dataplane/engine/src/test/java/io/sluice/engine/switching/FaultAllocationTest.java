@@ -56,7 +56,7 @@ class FaultAllocationTest implements Links {
             before = i == FRAMES ? threads.getCurrentThreadAllocatedBytes() : before;
             Frame frame = pool.allocate(packets[i % 2].length);
             frame.buffer().putBytes(frame.offset(), packets[i % 2]);
-            engine.onFrame(i * 10 * Picos.MICROSECOND, 0, frame);
+            engine.onFrame(i * 10L * Picos.MICROSECOND, 0, frame);
         }
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(FRAMES);
         assertThat(engine.faultCounts()).allMatch(rule -> rule.hits() > 0);
