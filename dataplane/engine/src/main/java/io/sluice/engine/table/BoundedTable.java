@@ -60,6 +60,18 @@ public final class BoundedTable<E extends Entry> {
         return cast(entry);
     }
 
+    /** Removes the row with this key, if there is one. */
+    public void remove(long first, long second, long third) {
+        int bucket = bucket(first, second, third);
+        Entry before = null;
+        for (Entry entry = buckets[bucket]; entry != null; before = entry, entry = entry.next) {
+            if (entry.first == first && entry.second == second && entry.third == third) {
+                unlink(bucket, before, entry);
+                return;
+            }
+        }
+    }
+
     /** Visits every row and removes those that the test picks. The test must not add rows. */
     public void removeIf(Predicate<E> test) {
         for (int bucket = 0; bucket < buckets.length; bucket++) {

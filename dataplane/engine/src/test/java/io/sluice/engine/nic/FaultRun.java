@@ -32,6 +32,7 @@ public final class FaultRun {
     private final SplittableRandom random;
     private final TwoNics link;
     private final int mtu;
+    private int trimmed;
     private final Mishap mishap;
     private final List<Flow> flows = new ArrayList<>();
 
@@ -85,6 +86,19 @@ public final class FaultRun {
         long optionSeed = random.nextLong();
         link = new TwoNics(random.nextLong(), config(1, optionSeed), config(2, optionSeed));
         link.faults = Faults.random(random);
+        if (rules.service().isUet() && random.nextBoolean()) {
+            double chance = random.nextDouble(0.2);
+            link.filter = frame -> frame.isTrimmable() && random.nextDouble() < chance ? trim(frame) : frame;
+        }
+    }
+
+    private Sent trim(Sent frame) {
+        trimmed++;
+        return frame.trimmed(random.nextBoolean());
+    }
+
+    private int injected() {
+        return link.injected() + trimmed;
     }
 
     /**
@@ -94,6 +108,11 @@ public final class FaultRun {
      * @return the sums of the NICs' counters, with which to show that the runs reached what they were meant to
      */
     public static Map<String, Long> seeds(int quickCount, Rules rules) {
+        return seeds(quickCount, rules, _ -> {});
+    }
+
+    /** The same, with a further check of each run once its work has ended. */
+    public static Map<String, Long> seeds(int quickCount, Rules rules, Consumer<TwoNics> check) {
         Long only = Long.getLong("seed");
         int count = only != null ? 1 : Integer.getInteger("seeds", quickCount);
         var totals = new TreeMap<String, Long>();
@@ -101,7 +120,7 @@ public final class FaultRun {
         for (int i = 0; i < count; i++) {
             long seed = only != null ? only : i;
             try {
-                if (!new FaultRun(rules, seed).run(totals)) {
+                if (!new FaultRun(rules, seed).run(totals, check)) {
                     exhausted.add(seed);
                 }
             } catch (AssertionError | RuntimeException failure) {
@@ -124,7 +143,7 @@ public final class FaultRun {
     }
 
     /** False if the link's faults alone made work fail. */
-    private boolean run(Map<String, Long> totals) {
+    private boolean run(Map<String, Long> totals, Consumer<TwoNics> check) {
         try (link) {
             for (int connections = random.nextInt(1, 4); connections > 0; connections--) {
                 connect(flows.isEmpty() ? mishap : Mishap.NONE);
@@ -137,14 +156,15 @@ public final class FaultRun {
                 link.runFor(Picos.MILLISECOND);
             }
             link.runFor(20 * Picos.MILLISECOND);
-            flows.forEach(flow -> flow.finish(link.injected() == 0));
+            flows.forEach(flow -> flow.finish(injected() == 0));
+            check.accept(link);
             Stream.of(link.a, link.b)
                     .forEach(nic -> nic.counters().forEach((name, n) -> totals.merge(name, n, Long::sum)));
             boolean failed = flows.stream().anyMatch(flow -> flow.firstError() != null);
-            assertThat(failed && mishap == Mishap.NONE && link.injected() < 8)
+            assertThat(failed && mishap == Mishap.NONE && injected() < 8)
                     .as("failed with retries left")
                     .isFalse();
-            if (link.injected() == 0 && flows.getFirst().jobs.stream().anyMatch(job -> job.mishap != Mishap.NONE)) {
+            if (injected() == 0 && flows.getFirst().jobs.stream().anyMatch(job -> job.mishap != Mishap.NONE)) {
                 assertThat(flows.getFirst().firstError()).isEqualTo(mishap.status);
             }
             return !failed || mishap != Mishap.NONE;
@@ -186,6 +206,7 @@ public final class FaultRun {
         Nic nic = link.nic(side);
         return nic.createQueuePair(QueuePairConfig.of(rules.service(), queue(nic, both.get(side)::onSent))
                 .withReceiveCompletions(queue(nic, both.get(1 - side)::onReceived))
+                .withInOrder(rules.ordered())
                 .withMtu(mtu));
     }
 

@@ -2,6 +2,7 @@ package io.sluice.engine.nic;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import io.sluice.engine.nic.uet.Profile;
 import io.sluice.engine.nic.verbs.Access;
 import io.sluice.engine.nic.verbs.Completion;
 import io.sluice.engine.nic.verbs.MemoryRegion;
@@ -38,6 +39,11 @@ final class Flow {
     private final FaultRun.Rules rules;
     private final Service service;
     private final boolean hasData;
+
+    /** Unordered Ultra Ethernet also mixes in sends that the target fetches later, and tags. */
+    private final WorkRequest.Handshake handshake;
+
+    private final boolean tagged;
     private final Side local;
     private final Side remote;
     private final List<Job> messages = new ArrayList<>();
@@ -97,6 +103,12 @@ final class Flow {
         this.rules = rules;
         service = rules.service();
         hasData = !from.config().headersOnly();
+        boolean isFree = !rules.ordered() && (service == Service.RUD || service == Service.ROD);
+        boolean isHpc = from.config().uet().profile() == Profile.HPC;
+        handshake = !isFree
+                ? WorkRequest.Handshake.NONE
+                : isHpc ? WorkRequest.Handshake.RENDEZVOUS : WorkRequest.Handshake.DEFERRABLE;
+        tagged = isFree && random.nextBoolean();
         int at = 2 * GUARD;
         for (int count = random.nextInt(1, 30); jobs.size() < count; ) {
             Job job = plan(random, mtu, jobs.size() == count - 1);
@@ -129,9 +141,12 @@ final class Flow {
     WorkRequest buffer(int index) {
         int length = fillsInOrder() ? messages.get(index).length : longest;
         boolean isShort = fillsInOrder() && messages.get(index).mishap == FaultRun.Mishap.SHORT_BUFFER;
-        return new WorkRequest()
+        var buffer = new WorkRequest()
                 .receive(remote.region, buffers.get(index), length - (isShort ? 1 : 0))
                 .id(index);
+        return tagged && messages.get(index).operation == Operation.SEND
+                ? buffer.tag(messages.get(index).index)
+                : buffer;
     }
 
     /** False for the buffers that a planned mishap withholds. */
@@ -156,6 +171,12 @@ final class Flow {
             case READ -> request.read(local.region, job.at, job.length, address, key);
             case FETCH_ADD -> request.fetchAdd(local.region, job.at, address, key, job.operand);
             default -> request.compareSwap(local.region, job.at, address, key, job.compare, job.operand);
+        }
+        if (job.operation == Operation.SEND && job.index % 3 != 0) {
+            request.handshake(handshake);
+        }
+        if (job.operation == Operation.SEND && tagged) {
+            request.tag(job.index);
         }
         if (job.immediate != null) {
             request.immediate(job.immediate);
@@ -200,7 +221,7 @@ final class Flow {
     }
 
     void onReceived(Completion done) {
-        require(done.id() == received++, done.id(), "is a buffer out of its turn");
+        require(done.id() == received++ || !rules.ordered(), done.id(), "is a buffer out of its turn");
         if (done.status() != Status.SUCCESS) {
             boolean isShort = fillsInOrder() && messages.get((int) done.id()).mishap == FaultRun.Mishap.SHORT_BUFFER;
             require(
@@ -227,7 +248,7 @@ final class Flow {
                 "came changed");
         require(++job.deliveries == 1 || service.isDatagram(), job, "came twice");
         require(job.index > lastReceived || service.isDatagram() || !rules.ordered(), job, "came out of order");
-        if (rules.ordered() && service.isReliable() && !service.isUet()) {
+        if (rules.ordered() && service.isReliable()) {
             for (Job earlier : jobs.subList(lastReceived + 1, job.index)) {
                 require(
                         earlier.operation != Operation.WRITE || matches(remote.now, earlier.at, local.before, earlier),

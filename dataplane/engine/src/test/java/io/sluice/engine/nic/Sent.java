@@ -1,8 +1,14 @@
 package io.sluice.engine.nic;
 
 import io.sluice.codec.frame.FrameLayout;
+import io.sluice.codec.frame.Network;
 import io.sluice.codec.frame.TrafficClass;
+import io.sluice.codec.frame.Transport;
+import io.sluice.codec.ip.Ipv4;
+import io.sluice.codec.ip.Ipv6;
+import io.sluice.engine.config.TrimConfig;
 import io.sluice.engine.frame.Integrity;
+import java.util.Arrays;
 import java.util.random.RandomGenerator;
 import org.agrona.concurrent.UnsafeBuffer;
 
@@ -36,6 +42,33 @@ public record Sent(long atPs, int side, byte[] bytes, int wireLength, Integrity 
         int at = random.nextInt(layout().networkOffset(), copy.length);
         copy[at] = (byte) (copy[at] ^ 1 << random.nextInt(8));
         return new Sent(atPs, side, copy, wireLength, integrity);
+    }
+
+    /** Whether it is an Ultra Ethernet packet in the class of data. */
+    public boolean isTrimmable() {
+        return layout().has(Transport.UET) && TrafficClass.dscp(TrafficClass.get(buffer(), 0, layout())) == 0;
+    }
+
+    /** Cut as a switch does by default. */
+    public Sent trimmed(boolean atLastHop) {
+        var trim = TrimConfig.DEFAULT;
+        var layout = layout();
+        int ip = layout.networkOffset();
+        int end = Math.min(layout.end(), layout.transportOffset() + trim.keepBytes());
+        var copy = new Sent(atPs, side, Arrays.copyOf(bytes, Math.min(end, bytes.length)), end, integrity);
+        int ecn = TrafficClass.ecn(TrafficClass.get(buffer(), 0, layout));
+        TrafficClass.set(
+                copy.buffer(), 0, layout, TrafficClass.of(atLastHop ? trim.lastHopDscp() : trim.trimmedDscp(), ecn));
+        if (layout.has(Network.IPV4)) {
+            var header = new Ipv4();
+            header.wrap(copy.buffer(), ip, end);
+            header.totalLength(end - ip).updateChecksum();
+        } else {
+            var header = new Ipv6();
+            header.wrap(copy.buffer(), ip, end);
+            header.payloadLength(end - ip - Ipv6.LENGTH);
+        }
+        return copy;
     }
 
     public Sent markedCe() {

@@ -22,6 +22,16 @@ public interface QueuePair extends AutoCloseable {
     /** Whether it is in the error state, in which all work completes as flushed. */
     boolean hasFailed();
 
+    /** The payload of its own requests that is known to have been delivered, unfinished messages included. */
+    default long acknowledgedBytes() {
+        return 0;
+    }
+
+    /** A few words on what holds up its oldest request; empty if it has none. This allocates. */
+    default String waitingFor() {
+        return "";
+    }
+
     /** Puts it in the error state, as a disconnection does. */
     void fail();
 

@@ -1,0 +1,23 @@
+package io.sluice.engine.nic.uet;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+
+/**
+ * When a target acknowledges. It always does when asked to, for a guaranteed response, and for a PDC's first packet.
+ *
+ * @param bytes once this many are unacknowledged, a packet counting as at least 1,024; 0 for every packet
+ * @param onMark for each packet that is marked CE
+ * @param onSyn for each packet of a PDC that is not confirmed yet
+ * @param eachMessage whether the initiator asks at the end of every message, or only when it has nothing more to send
+ */
+@RecordBuilder
+public record AckPolicy(int bytes, boolean onMark, boolean onSyn, boolean eachMessage)
+        implements AckPolicyBuilder.With {
+    public static final AckPolicy DEFAULT = new AckPolicy(16_384, true, true, true);
+
+    public AckPolicy {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("an ACK cannot be due after " + bytes + " bytes");
+        }
+    }
+}
