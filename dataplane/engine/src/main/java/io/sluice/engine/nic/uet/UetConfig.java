@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record UetConfig(
         Profile profile,
         Controls congestion,
-        @Nullable CreditConfig credit,
+        @Nullable RcccConfig credit,
         PathChoosers spraying,
         boolean crc,
         @Nullable TssConfig tss,

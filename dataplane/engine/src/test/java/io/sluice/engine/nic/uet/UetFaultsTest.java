@@ -131,7 +131,7 @@ class UetFaultsTest {
         UetConfig uet = UetConfig.DEFAULT
                 .withProfile(service == Service.RUDI || random.nextBoolean() ? Profile.HPC : Profile.AI_FULL)
                 .withCongestion(controls.get(random.nextInt(controls.size())))
-                .withCredit(random.nextInt(3) == 0 ? CreditConfig.DEFAULT : null)
+                .withCredit(random.nextInt(3) == 0 ? RcccConfig.DEFAULT : null)
                 .withSpraying(spraying.get(random.nextInt(spraying.size())).with(Settings.DEFAULTS))
                 .withCsig(random.nextInt(4) == 0)
                 .withAcks(new AckPolicy(

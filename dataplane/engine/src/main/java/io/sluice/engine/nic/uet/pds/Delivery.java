@@ -14,7 +14,7 @@ import io.sluice.engine.nic.adapter.Outbox;
 import io.sluice.engine.nic.adapter.Receiver;
 import io.sluice.engine.nic.tss.TssConfig;
 import io.sluice.engine.nic.tss.TssEndpoint;
-import io.sluice.engine.nic.uet.CreditConfig;
+import io.sluice.engine.nic.uet.RcccConfig;
 import io.sluice.engine.nic.uet.Timing;
 import io.sluice.engine.nic.uet.UetConfig;
 import io.sluice.engine.nic.uet.UetCounter;
@@ -71,7 +71,7 @@ public final class Delivery {
         pdcs = new Pdcs(this);
         contexts = new Contexts(this);
         held = new HeldFrames(this);
-        CreditConfig credit = config.credit();
+        RcccConfig credit = config.credit();
         grants = credit == null ? null : new Grants(this, credit);
         dispatcher = new Dispatcher(this);
     }

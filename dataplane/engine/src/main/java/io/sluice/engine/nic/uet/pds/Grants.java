@@ -8,7 +8,7 @@ import io.sluice.congestion.rccc.Oversubscription;
 import io.sluice.congestion.rccc.RcccReceiver;
 import io.sluice.engine.nic.adapter.Adapter;
 import io.sluice.engine.nic.adapter.NicConfig;
-import io.sluice.engine.nic.uet.CreditConfig;
+import io.sluice.engine.nic.uet.RcccConfig;
 import io.sluice.engine.nic.uet.Timing;
 import io.sluice.engine.nic.uet.UetCounter;
 import io.sluice.engine.table.BoundedTable;
@@ -38,7 +38,7 @@ final class Grants {
         long heardAtPs;
     }
 
-    Grants(Delivery pds, CreditConfig config) {
+    Grants(Delivery pds, RcccConfig config) {
         this.pds = pds;
         Adapter adapter = pds.adapter;
         NicConfig nic = adapter.config();

@@ -11,11 +11,11 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param oversubscription of the fabric, if grants should slow down when it is congested; otherwise 0
  */
 @RecordBuilder
-public record CreditConfig(int grantBytes, double lineShare, double oversubscription)
-        implements CreditConfigBuilder.With {
-    public static final CreditConfig DEFAULT = new CreditConfig(RcccReceiver.GRANT_BYTES, RcccReceiver.LINE_SHARE, 0);
+public record RcccConfig(int grantBytes, double lineShare, double oversubscription)
+        implements RcccConfigBuilder.With {
+    public static final RcccConfig DEFAULT = new RcccConfig(RcccReceiver.GRANT_BYTES, RcccReceiver.LINE_SHARE, 0);
 
-    public CreditConfig {
+    public RcccConfig {
         if (grantBytes <= 0 || !(lineShare > 0 && lineShare <= 1)) {
             throw new IllegalArgumentException(
                     "a grant must be above 0, and the share of the line above 0 and up to 1");
