@@ -1,20 +1,21 @@
 package io.sluice.tools.demo;
 
-import io.sluice.tools.nic.Tapped;
-import io.sluice.engine.nic.verbs.Access;
-import io.sluice.engine.Decisions;
-import java.util.function.Function;
 import io.sluice.codec.ip.IpAddress;
-import io.sluice.live.LiveNode;
-import io.sluice.engine.nic.verbs.MemoryRegion;
+import io.sluice.engine.Decisions;
 import io.sluice.engine.nic.Nic;
-import io.sluice.tools.config.NicFile;
+import io.sluice.engine.nic.verbs.Access;
+import io.sluice.engine.nic.verbs.MemoryRegion;
 import io.sluice.engine.nic.verbs.Peer;
 import io.sluice.engine.nic.verbs.QueuePair;
 import io.sluice.engine.nic.verbs.QueuePairConfig;
 import io.sluice.engine.nic.verbs.Service;
+import io.sluice.live.LiveNode;
+import io.sluice.tools.config.NicFile;
+import io.sluice.tools.nic.Tapped;
 import java.util.Set;
+import java.util.function.Function;
 import org.agrona.concurrent.UnsafeBuffer;
+
 /** One live NIC of the incast, on a UDP link to the switch. */
 final class Host implements AutoCloseable {
     /** 268 ms, which a stall of this process seldom outlasts. */
@@ -27,8 +28,8 @@ final class Host implements AutoCloseable {
         address = settings.config().addresses().getFirst().address();
         node = LiveNode.start(
                 settings.live(),
-                (pool, links, startPs) ->
-                        new Tapped<>(links, tap, tapped -> new Nic(settings.config(), pool, tapped, Decisions.IGNORE, startPs)));
+                (pool, links, startPs) -> new Tapped<>(
+                        links, tap, tapped -> new Nic(settings.config(), pool, tapped, Decisions.IGNORE, startPs)));
     }
 
     LiveNode<?> node() {
@@ -44,13 +45,16 @@ final class Host implements AutoCloseable {
     Runnable connect(Writer writer, Host receiver, Service service) {
         Peer sender = Peer.of(address, writer.queuePair()).withTimeout(TIMEOUT);
         MemoryRegion target = receiver.call(nic -> nic.memory()
-                .register(new UnsafeBuffer(new byte[Writer.MESSAGE_BYTES]), Set.of(Access.LOCAL_WRITE, Access.REMOTE_WRITE)));
+                .register(
+                        new UnsafeBuffer(new byte[Writer.MESSAGE_BYTES]),
+                        Set.of(Access.LOCAL_WRITE, Access.REMOTE_WRITE)));
         int number = receiver.call(nic -> {
             QueuePair queuePair = nic.createQueuePair(QueuePairConfig.of(service, nic.createCompletionQueue(1)));
             queuePair.connect(sender);
             return queuePair.number();
         });
-        return () -> node.run(_ -> writer.start(Peer.of(receiver.address, number).withTimeout(TIMEOUT), target));
+        return () ->
+                node.run(_ -> writer.start(Peer.of(receiver.address, number).withTimeout(TIMEOUT), target));
     }
 
     /** One of its transport's counters. */

@@ -1,33 +1,22 @@
 package io.sluice.tools.demo;
 
-import io.sluice.tools.config.NicFile;
-import io.sluice.engine.nic.verbs.Status;
-import io.sluice.engine.config.PortConfig;
-import io.sluice.engine.config.PortPlan;
-import io.sluice.engine.config.PriorityConfig;
-import io.sluice.engine.config.QosConfig;
-import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PriorityCounter;
+import io.sluice.engine.nic.verbs.Status;
 import io.sluice.live.LiveException;
 import io.sluice.live.LiveNode;
 import io.sluice.live.LiveSwitch;
-import io.sluice.live.config.LiveConfig;
-import io.sluice.live.config.LivePort;
 import io.sluice.live.config.PortSpec;
-import io.sluice.live.config.Threading;
 import io.sluice.live.stat.CounterSnapshot;
+import io.sluice.tools.config.NicFile;
 import io.sluice.tools.config.SwitchFile;
 import io.sluice.tools.config.key.Words;
 import io.sluice.tools.config.tree.Assignment;
 import io.sluice.tools.config.tree.Place;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,7 +84,10 @@ public final class Incast implements AutoCloseable {
             String port = "udp:127.0.0.1:0@" + PortSpec.format(fabric.node().localAddress(host));
             // 192.0.2.0/24 is kept for examples.
             List<Assignment> changes = changes(
-                    scheme.nicSettings(), "port={port: '" + port + "', " + portKeys() + "}", "ip=192.0.2." + (16 + host) + "/24", REACTION_TIME);
+                    scheme.nicSettings(),
+                    "port={port: '" + port + "', " + portKeys() + "}",
+                    "ip=192.0.2." + (16 + host) + "/24",
+                    REACTION_TIME);
             hosts.add(new Host(NicFile.read(null, null, changes), recording.tap(scheme, name(host))));
         }
         if (!nodes().allMatch(node -> node.awaitLinks(LINK_LIMIT))) {
@@ -116,7 +108,8 @@ public final class Incast implements AutoCloseable {
             LockSupport.parkNanos(SAMPLE_INTERVAL.toNanos());
             queue.accept(toReceiver(fabric.counters(), PriorityCounter.TX_QUEUE_BYTES));
         }
-        List<Long> delivered = IntStream.range(0, SENDERS).mapToObj(this::deliveredBytes).toList();
+        List<Long> delivered =
+                IntStream.range(0, SENDERS).mapToObj(this::deliveredBytes).toList();
         double seconds = (System.nanoTime() - startNs) / 1e9;
         nodes().map(LiveNode::ended)
                 .filter(ended -> ended.isCompletedExceptionally())
@@ -146,7 +139,8 @@ public final class Incast implements AutoCloseable {
         long drops = drops(counters);
         long resent = 0;
         for (Host host : hosts) {
-            drops += drops(host.node().counters()) + host.call(nic -> nic.portCounters().drops());
+            drops += drops(host.node().counters())
+                    + host.call(nic -> nic.portCounters().drops());
             resent += host.counter("retransmitted_packets");
         }
         return new Outcome(
@@ -167,7 +161,8 @@ public final class Incast implements AutoCloseable {
     }
 
     private Stream<LiveNode<?>> nodes() {
-        return Stream.<LiveNode<?>>concat(Stream.of(fabric.node()), hosts.stream().map(Host::node));
+        return Stream.<LiveNode<?>>concat(
+                Stream.of(fabric.node()), hosts.stream().map(Host::node));
     }
 
     private long toReceiver(CounterSnapshot counters, PriorityCounter counter) {

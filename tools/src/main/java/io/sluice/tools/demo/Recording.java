@@ -1,9 +1,9 @@
 package io.sluice.tools.demo;
 
-import io.sluice.tools.nic.Tapped;
 import io.sluice.codec.capture.PcapngWriter;
 import io.sluice.engine.frame.Frame;
 import io.sluice.tools.config.key.Words;
+import io.sluice.tools.nic.Tapped;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;

@@ -1,7 +1,8 @@
 package io.sluice.tools.demo;
 
-import java.util.List;
 import io.sluice.engine.nic.verbs.Service;
+import java.util.List;
+
 /**
  * One way to meet the incast, as changes to the settings of the switch and of the NICs, in the form that {@code --set}
  * takes. Each lets the receiver's queue reach about 200 KB.

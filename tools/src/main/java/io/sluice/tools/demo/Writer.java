@@ -1,17 +1,18 @@
 package io.sluice.tools.demo;
 
+import io.sluice.engine.nic.Nic;
 import io.sluice.engine.nic.verbs.Completion;
 import io.sluice.engine.nic.verbs.CompletionQueue;
 import io.sluice.engine.nic.verbs.MemoryRegion;
-import io.sluice.engine.nic.Nic;
 import io.sluice.engine.nic.verbs.Peer;
 import io.sluice.engine.nic.verbs.QueuePair;
 import io.sluice.engine.nic.verbs.QueuePairConfig;
 import io.sluice.engine.nic.verbs.Service;
-import java.util.Set;
 import io.sluice.engine.nic.verbs.Status;
-import org.agrona.concurrent.UnsafeBuffer;
 import io.sluice.engine.nic.verbs.WorkRequest;
+import java.util.Set;
+import org.agrona.concurrent.UnsafeBuffer;
+
 /** Keeps a queue pair full of WRITEs, and counts those that complete. It belongs to its NIC's thread. */
 final class Writer {
     /** Small, so that a short run's goodput can be read from the completions. */

@@ -97,7 +97,9 @@ final class LiveRun {
                 live.withCaptures(capture == null ? Map.of() : Map.of(0, capture))
                         .withMessages(message -> err.println(Printable.of(message))),
                 (pool, links, startPs) -> new Tapped<>(
-                        links, capture == null ? null : (atPs, outbound, frame) -> links.capture(atPs, 0, 0, outbound, frame), tapped -> new Nic(config, pool, tapped, Decisions.IGNORE, startPs)));
+                        links,
+                        capture == null ? null : (atPs, outbound, frame) -> links.capture(atPs, 0, 0, outbound, frame),
+                        tapped -> new Nic(config, pool, tapped, Decisions.IGNORE, startPs)));
         try (node) {
             CompletableFuture<?> _ = node.ended().whenComplete((_, fault) -> chores.add(() -> end(stopped(fault))));
             CompletableFuture<?> _ = stop.thenRun(() -> chores.add(() -> interrupt(node, program)));

@@ -1,10 +1,10 @@
 package io.sluice.tools.nic;
 
-import org.jspecify.annotations.Nullable;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
 import io.sluice.engine.frame.Frame;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** An engine with one port, whose frames in both directions are also shown to a tap. */
 public final class Tapped<E extends Engine> implements Engine {

@@ -1,8 +1,10 @@
 package io.sluice.tools.demo;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class OutcomeTest {
     @Test
     void jainsIndexRunsFromOneOverNToOne() {

@@ -3,6 +3,7 @@ package io.sluice.tools.nic.vectors;
 import io.sluice.codec.ethernet.MacAddress;
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
+import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Decisions;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
@@ -21,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** A NIC in virtual time that is handed frames one at a time. Time starts at 0. */
 final class Model implements AutoCloseable {
     private static final long POOL_BYTES = 32 << 20;
+
+    /** Ultra Ethernet's timers follow it, and a simulation of hardware cannot wait long. */
+    private static final long BASE_RTT_PS = 10 * Picos.MICROSECOND;
+
+    private static final int PDC_ID_BITS = 0xFF;
     private static final int PORT_MTU = 9000;
     private static final int IPV4_PREFIX = 24;
     private static final int IPV6_PREFIX = 64;
@@ -55,6 +61,8 @@ final class Model implements AutoCloseable {
         IpAddress address = IpAddress.parse(own.ip());
         NicConfig usual = NicConfig.of(new IpPrefix(address, address.isIpv4() ? IPV4_PREFIX : IPV6_PREFIX));
         NicConfig config = usual.withSeed(seed)
+                .withBaseRttPs(BASE_RTT_PS)
+                .withUet(usual.uet().withPdcs(usual.uet().pdcs().withFirstId(1 + (int) (seed & PDC_ID_BITS))))
                 .withMac(MacAddress.parse(own.mac()))
                 .withPort(usual.port().withMtu(PORT_MTU))
                 .withNeighbours(

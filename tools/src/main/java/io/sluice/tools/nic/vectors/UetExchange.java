@@ -7,6 +7,7 @@ import io.sluice.codec.uet.ReturnCode;
 import io.sluice.congestion.random.SeededRandom;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.frame.SlabPool;
+import io.sluice.engine.nic.uet.UetConfig;
 import io.sluice.engine.nic.verbs.Access;
 import io.sluice.engine.nic.verbs.Completion;
 import io.sluice.engine.nic.verbs.CompletionQueue;
@@ -29,6 +30,10 @@ import org.agrona.concurrent.UnsafeBuffer;
 /** A model initiator joined to the device by a path that a case may tamper with. */
 final class UetExchange implements AutoCloseable {
     private static final int BUFFERS = 4;
+
+    /** A queue pair's number is its PIDonFEP, and then this many bits of resource index. */
+    private static final int INDEX_BITS = 12;
+
     private static final int JOB_BITS = 0xFF_FFFF;
     private static final long STEP_PS = Picos.MICROSECOND;
     private static final long SETTLE_PS = 20 * Picos.MICROSECOND;
@@ -98,7 +103,11 @@ final class UetExchange implements AutoCloseable {
         Map<String, Object> state = new LinkedHashMap<>();
         state.put("service", "rud");
         state.put("job_id", job);
-        state.put("queue_pair", target.number());
+        state.put("pid_on_fep", target.number() >>> INDEX_BITS);
+        state.put("resource_index", target.number() % (1 << INDEX_BITS));
+        UetConfig config = device.model.nic.config().uet();
+        state.put("pdc_id", config.pdcs().firstId());
+        state.put("trimmed_dscp", config.dscps().trimmed());
         return state;
     }
 

@@ -1,35 +1,36 @@
 package io.sluice.tools.nic.rping;
 
-import org.junit.jupiter.api.AfterEach;
 import static java.nio.ByteOrder.BIG_ENDIAN;
-import io.sluice.codec.roce.Bth;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.sluice.codec.roce.Deth;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.codec.frame.Envelope;
-import io.sluice.codec.roce.Extension;
 import io.sluice.codec.frame.FrameBuilder;
-import io.sluice.codec.roce.Icrc;
+import io.sluice.codec.frame.Transport;
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
-import java.util.List;
-import java.util.Random;
-import io.sluice.codec.roce.cm.Mad;
-import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Deth;
+import io.sluice.codec.roce.Extension;
+import io.sluice.codec.roce.Icrc;
 import io.sluice.codec.roce.Opcode;
-import io.sluice.engine.offload.Packet;
-import org.junit.jupiter.params.ParameterizedTest;
+import io.sluice.codec.roce.cm.Mad;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortConfig;
-import io.sluice.engine.nic.verbs.Service;
 import io.sluice.engine.frame.SlabPool;
+import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.verbs.Service;
+import io.sluice.engine.offload.Packet;
 import io.sluice.engine.offload.Stage;
-import org.junit.jupiter.api.Test;
-import io.sluice.codec.frame.Transport;
-import org.agrona.concurrent.UnsafeBuffer;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.fabric.Fabric;
 import io.sluice.tools.nic.VirtualHost;
+import java.util.List;
+import java.util.Random;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** RDMA CM and rping between two NICs in virtual time. */
 class RpingTest {
@@ -123,12 +124,15 @@ class RpingTest {
     void saysWhyItWasRejected() {
         join(nic("10.0.0.1/24"), nic("10.0.0.2/24"));
         run(new Rping(Service.RC, 7175, 64, 1, 1024, false, false), FIVE, SERVER);
-        assertThat(client.failure).isEqualTo("10.0.0.2 rejected the connection: reason 8, nothing listens on that port");
+        assertThat(client.failure)
+                .isEqualTo("10.0.0.2 rejected the connection: reason 8, nothing listens on that port");
     }
 
     @Test
     void anMtuBeyondTheServersPortIsRejected() {
-        join(nic("10.0.0.1/24"), nic("10.0.0.2/24").withPort(PortConfig.named("nic").withMtu(1500)));
+        join(
+                nic("10.0.0.1/24"),
+                nic("10.0.0.2/24").withPort(PortConfig.named("nic").withMtu(1500)));
         run(new Rping(Service.RC, Rping.PORT, 64, 1, 2048, false, false), FIVE, SERVER);
         assertThat(client.failure).endsWith("reason 26, invalid MTU");
     }
@@ -152,10 +156,16 @@ class RpingTest {
                 .ip(IpAddress.parse("10.0.0.1"), SERVER);
         for (int i = 0; i < 3000; i++) {
             random.nextBytes(frame.byteArray());
-            builder.roce(frame, 0, envelope, Opcode.UD | Opcode.SEND_ONLY, Mad.DATAGRAM_LENGTH).destinationQp(Mad.QP);
-            builder.extension(new Deth(), Extension.DETH).queueKey(Mad.QUEUE_KEY).sourceQp(Mad.QP);
+            builder.roce(frame, 0, envelope, Opcode.UD | Opcode.SEND_ONLY, Mad.DATAGRAM_LENGTH)
+                    .destinationQp(Mad.QP);
+            builder.extension(new Deth(), Extension.DETH)
+                    .queueKey(Mad.QUEUE_KEY)
+                    .sourceQp(Mad.QP);
             frame.putInt(builder.payloadOffset(), 0x01070203, BIG_ENDIAN);
-            frame.putShort(builder.payloadOffset() + 16, (short) (Mad.CM_REQ + Math.max(0, random.nextInt(14) - 6)), BIG_ENDIAN);
+            frame.putShort(
+                    builder.payloadOffset() + 16,
+                    (short) (Mad.CM_REQ + Math.max(0, random.nextInt(14) - 6)),
+                    BIG_ENDIAN);
             frame.putLong(builder.payloadOffset() + Mad.LENGTH + 8, 0x0106_0000L + Rping.PORT, BIG_ENDIAN);
             int length = builder.finish();
             client.node.call(nic -> nic.sendFrame(frame, 0, length));
@@ -170,7 +180,8 @@ class RpingTest {
 
     private static int attribute(Packet packet) {
         int bth = packet.offset() + packet.layout().rdmaOffset();
-        boolean isMad = packet.layout().has(Transport.ROCE) && packet.buffer().getByte(bth) == (Opcode.UD | Opcode.SEND_ONLY);
+        boolean isMad =
+                packet.layout().has(Transport.ROCE) && packet.buffer().getByte(bth) == (Opcode.UD | Opcode.SEND_ONLY);
         return isMad ? packet.buffer().getShort(bth + Bth.LENGTH + Deth.LENGTH + 16, BIG_ENDIAN) : 0;
     }
 }

@@ -2,14 +2,14 @@ package io.sluice.tools.nic.conform.script;
 
 import java.util.Locale;
 
-/** What an RC endpoint must do. The sources are files of Linux's Soft-RoCE driver, and captures of hardware. */
+/** What an RC endpoint must do. The sources are mostly files of Linux's RDMA drivers. */
 public enum Rule {
     ICRC("Every packet ends with the right ICRC.", "rxe_icrc.c"),
     HEADER("A packet has a known RC opcode, version 0 and a P_Key of the default partition.", "rxe_recv.c"),
     DESTINATION_QP("Requests, responses and CNPs go to the peer's QP number.", "rxe_recv.c"),
     PADDING("A packet is a multiple of four bytes long, and has payload only if its opcode does.", "rxe_opcode.c"),
     DROP_BAD_ICRC("A packet with a wrong ICRC is dropped in silence.", "rxe_recv.c"),
-    PSN_WRAP("PSN 0 follows 0xFFFFFF, and PSNs compare modulo 2^24.", "rxe.h"),
+    PSN_WRAP("PSN 0 follows 0xFFFFFF, and PSNs compare modulo 2^24.", "rxe_resp.c"),
     NO_STRAY("Nothing is sent unasked, except ACKs of what has been executed.", "rxe_resp.c"),
 
     ACK("A valid request with AckReq set is acknowledged.", "rxe_resp.c"),
@@ -24,7 +24,7 @@ public enum Rule {
     EMPTY_NEEDS_NO_KEY("A READ or WRITE of no bytes succeeds whatever its key.", "rxe_resp.c"),
     SEQUENCE_NAK("A request after a gap is not executed, and gets NAK 0x60 with the expected PSN.", "rxe_resp.c"),
     ONE_NAK("One gap gets one NAK, however many requests follow it.", "rxe_resp.c"),
-    DUPLICATE_ACK("A repeated SEND or WRITE gets an ACK of the latest PSN executed.", "rxe_resp.c"),
+    DUPLICATE_ACK("A repeated SEND or WRITE with AckReq set gets an ACK of the latest PSN executed.", "rxe_resp.c"),
     EXECUTE_ONCE("A repeated SEND, WRITE or atomic is not executed again.", "rxe_resp.c"),
     DUPLICATE_READ("A repeated READ, or the rest of one, is answered again.", "rxe_resp.c"),
     DUPLICATE_ATOMIC("A repeated atomic gets the result that it had before.", "rxe_resp.c"),
@@ -46,7 +46,7 @@ public enum Rule {
     SAME_AGAIN("A packet that is sent again keeps its PSN, opcode, headers and payload.", "rxe_req.c"),
     READ_AGAIN(
             "A READ is complete only with all its responses, and is asked for again from the first missing or earlier.",
-            "rxe_comp.c"),
+            "hfi1/rc.c"),
     RNR_WAIT("After an RNR NAK the request is sent again, no sooner than the NAK's timer says.", "rxe_comp.c"),
     RETRY_LIMIT("A request is sent again no more often than the retry count allows.", "rxe_comp.c");
 
