@@ -9,6 +9,7 @@ import java.util.Map;
 /**
  * What one run came to. It depends on the scenario alone. Times count from its start.
  *
+ * @param startPs when the first flow could start
  * @param endPs when the last flow ended, or else when the run did
  * @param counters by name: the switches' and NICs' port counters, and the NICs' transport counters, each summed
  * @param packetsDelivered data packets that reached their receivers, each counted once
@@ -18,6 +19,7 @@ import java.util.Map;
  */
 public record Results(
         Ending ending,
+        long startPs,
         long endPs,
         Topology topology,
         Flows flows,
@@ -45,7 +47,7 @@ public record Results(
      * One direction of one link, as its sender saw it.
      *
      * @param wireBytes with preamble, FCS and gap
-     * @param load the share of the run for which it was sending
+     * @param load the share of the time from the first start to the end for which it was sending
      * @param pausedPs how long its most paused priority was held back
      * @param queueMeanBytes of all priorities together, from samples
      * @param queuePeakBytes of the deepest priority; exact
@@ -65,7 +67,7 @@ public record Results(
             long drops) {}
 
     /**
-     * Samples, evenly spaced. The first is taken one interval after the start.
+     * Samples, evenly spaced. The first is taken one interval after the first flow could start.
      *
      * @param goodputBps of all flows together, over each interval
      * @param flowRatesBps the goodput of the first flows, up to 16

@@ -9,4 +9,8 @@ package io.sluice.fabric.workload;
  * @param busFactor what turns the algorithm's bandwidth into the bus's
  */
 public record CollectiveResult(
-        String job, String operation, String algorithm, int ranks, long bytes, long timePs, double busFactor) {}
+        String job, String operation, String algorithm, int ranks, long bytes, long timePs, double busFactor) {
+    public CollectiveResult withTimePs(long measuredPs) {
+        return new CollectiveResult(job, operation, algorithm, ranks, bytes, measuredPs, busFactor);
+    }
+}

@@ -8,6 +8,9 @@ import java.util.List;
  * be touched. What it does inside a node, from a timer or a completion, must touch only that host's state.
  */
 public interface Workload {
+    /** From the start of the run until the first flow may start. */
+    long firstStartPs();
+
     /**
      * Acts on what has happened across hosts, and sets up whatever starts soon.
      *
@@ -24,7 +27,7 @@ public interface Workload {
     /** The payload acknowledged so far, of all flows. */
     long deliveredBytes();
 
-    /** Whether some flow has started and not ended, as against all waiting for their times. */
+    /** Whether flows are running, and none still waits for its time. */
     boolean isWaitingForTheNetwork();
 
     /** How many messages have completed or failed. It stands still when nothing gets through. */

@@ -1,0 +1,40 @@
+package io.sluice.fabric.job;
+
+import io.sluice.congestion.random.SeededRandom;
+import io.sluice.fabric.topology.Topology;
+import io.sluice.fabric.workload.FlowGraph;
+import java.util.List;
+
+/** One pattern of traffic among some hosts. */
+public interface Job {
+    /** Adds its steps to the graph's present job. All of its chance comes from the source given. */
+    void addTo(FlowGraph graph, Topology topology, SeededRandom random);
+
+    /** About how much it will add, known before anything is allocated. */
+    Extent extent(Topology topology);
+
+    /** The size of a job, with the connections that are open at once. */
+    record Extent(double steps, double connections) {
+        public double bytes() {
+            return steps * FlowGraph.STEP_BYTES + connections * FlowGraph.CONNECTION_BYTES;
+        }
+    }
+
+    /** A job with its name. */
+    record Named(String name, Job job) {}
+
+    /** The graph of jobs that run at once. Each has chance of its own, which the others do not disturb. */
+    static FlowGraph graph(List<Named> jobs, Topology topology, long seed) {
+        FlowGraph graph = new FlowGraph();
+        for (Named each : jobs) {
+            graph.beginJob(each.name());
+            each.job()
+                    .addTo(
+                            graph,
+                            topology,
+                            new SeededRandom(
+                                    SeededRandom.mix(seed) + each.name().hashCode()));
+        }
+        return graph;
+    }
+}

@@ -1,0 +1,92 @@
+package io.sluice.fabric.run;
+
+import io.sluice.engine.counter.PortCounters;
+import io.sluice.engine.port.Transmitter;
+import io.sluice.fabric.Wire;
+import io.sluice.fabric.network.Network;
+import io.sluice.fabric.topology.Topology;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The ports by which frames leave nodes, numbered two to a link: at its first node, and then at its other. */
+final class Exits {
+    private final Network network;
+    private final Topology topology;
+    private final int[] nodes;
+    private final int[] ports;
+
+    /** Null at a host, which queues work and not frames. */
+    private final @Nullable Transmitter[] transmitters;
+
+    private final int[][] bySwitchPort;
+
+    Exits(Network network) {
+        this.network = network;
+        topology = network.config().topology();
+        nodes = new int[2 * topology.links().size()];
+        ports = new int[nodes.length];
+        transmitters = new Transmitter[nodes.length];
+        bySwitchPort = new int[topology.switches().size()][];
+        Arrays.setAll(
+                bySwitchPort,
+                i -> new int[network.switchAt(topology.hosts() + i).engine().portCount()]);
+        for (int exit = 0; exit < nodes.length; exit++) {
+            Network.End end = network.end(exit / 2, exit % 2 == 0);
+            nodes[exit] = end.node();
+            ports[exit] = end.port();
+            if (!topology.isHost(end.node())) {
+                transmitters[exit] = network.switchAt(end.node()).engine().transmitter(end.port());
+                bySwitchPort[end.node() - topology.hosts()][end.port()] = exit;
+            }
+        }
+    }
+
+    int count() {
+        return nodes.length;
+    }
+
+    /** The exit at the other end of the same link. */
+    static int opposite(int exit) {
+        return exit ^ 1;
+    }
+
+    int node(int exit) {
+        return nodes[exit];
+    }
+
+    int port(int exit) {
+        return ports[exit];
+    }
+
+    /** The exit at this port of a switch. */
+    int at(int switchNode, int port) {
+        return bySwitchPort[switchNode - topology.hosts()][port];
+    }
+
+    Topology.Link link(int exit) {
+        return topology.links().get(exit / 2);
+    }
+
+    /** As in {@code leaf0 > spine1}. */
+    String name(int exit) {
+        return topology.name(nodes[exit]) + " > " + topology.name(nodes[opposite(exit)]);
+    }
+
+    @Nullable
+    Transmitter transmitter(int exit) {
+        return transmitters[exit];
+    }
+
+    Wire wire(int exit) {
+        int node = nodes[exit];
+        return (topology.isHost(node) ? network.host(node) : network.switchAt(node)).wire(ports[exit]);
+    }
+
+    /** As of the node's last input. */
+    PortCounters counters(int exit) {
+        int node = nodes[exit];
+        return topology.isHost(node)
+                ? network.host(node).engine().portCounters()
+                : network.switchAt(node).engine().counters(ports[exit]);
+    }
+}

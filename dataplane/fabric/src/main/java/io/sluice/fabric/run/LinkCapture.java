@@ -1,0 +1,60 @@
+package io.sluice.fabric.run;
+
+import io.sluice.codec.capture.PcapngWriter;
+import io.sluice.congestion.time.Picos;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayDeque;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** Writes one link as pcapng, with an interface for each direction. A frame's time is when its first bit left. */
+final class LinkCapture {
+    private final PcapngWriter writer;
+    private final Direction there;
+    private final Direction back;
+
+    private record Copy(long atPs, UnsafeBuffer bytes, int wireLength) {}
+
+    /** Its sender's thread fills it, and it is emptied between runs. */
+    private record Direction(int interfaceIndex, ArrayDeque<Copy> copies) {
+        long firstPs() {
+            return copies.isEmpty() ? Long.MAX_VALUE : copies.element().atPs();
+        }
+    }
+
+    LinkCapture(Exits exits, int link, long startPs, OutputStream stream) throws IOException {
+        writer = new PcapngWriter(stream);
+        there = tap(exits, 2 * link, startPs);
+        back = tap(exits, 2 * link + 1, startPs);
+    }
+
+    /** Writes the frames that had left by this time, in order. */
+    void write(long untilPs) throws IOException {
+        while (Math.min(there.firstPs(), back.firstPs()) <= untilPs) {
+            Direction first = there.firstPs() <= back.firstPs() ? there : back;
+            Copy copy = first.copies().remove();
+            writer.write(
+                    first.interfaceIndex(),
+                    copy.atPs() / Picos.NANOSECOND,
+                    copy.bytes(),
+                    0,
+                    copy.bytes().capacity(),
+                    copy.wireLength());
+        }
+    }
+
+    void finish() throws IOException {
+        write(Long.MAX_VALUE - 1);
+        writer.flush();
+    }
+
+    private Direction tap(Exits exits, int exit, long startPs) throws IOException {
+        Direction direction = new Direction(writer.addInterface(exits.name(exit)), new ArrayDeque<>());
+        exits.wire(exit).tap((atPs, frame) -> {
+            byte[] bytes = new byte[frame.length()];
+            frame.buffer().getBytes(frame.offset(), bytes);
+            direction.copies().add(new Copy(atPs - startPs, new UnsafeBuffer(bytes), frame.wireLength()));
+        });
+        return direction;
+    }
+}

@@ -1,0 +1,120 @@
+package io.sluice.fabric.run;
+
+import io.sluice.congestion.time.Picos;
+import io.sluice.fabric.Fabric;
+import io.sluice.fabric.network.Network;
+import io.sluice.fabric.network.Networks;
+import io.sluice.fabric.workload.Workload;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a scenario's network, and runs its workload on it to the end. */
+public final class Simulation {
+    /** Longer than RoCE's usual timeout, spent seven times over. */
+    private static final long PATIENCE_PS = 2 * Picos.SECOND;
+
+    private final Scenario scenario;
+    private final Network network;
+    private final Fabric fabric;
+    private final long startPs;
+    private final Workload workload;
+    private final Outages outages;
+    private final Exits exits;
+    private final Sampler sampler;
+    private final Deadlocks deadlocks;
+    private final List<LinkCapture> captures = new ArrayList<>();
+    private long lastProgress;
+    private long lastProgressPs;
+
+    /** Follows a run, on its thread. It is called often, so it should look at a clock before it does much. */
+    @FunctionalInterface
+    public interface Observer {
+        Observer NONE = (_, _) -> true;
+
+        /** Returns false to end the run here, with what it has. */
+        boolean onProgress(long elapsedPs, double share);
+    }
+
+    /** The number of threads changes only how long it takes. */
+    public Simulation(Scenario scenario, int threads) {
+        this.scenario = scenario;
+        network = Networks.build(scenario.network(), threads);
+        fabric = network.fabric();
+        startPs = fabric.nowPs();
+        workload = scenario.workload().apply(network);
+        outages = new Outages(scenario, network);
+        exits = new Exits(network);
+        sampler = new Sampler(scenario, exits, workload);
+        deadlocks = new Deadlocks(exits);
+    }
+
+    /** Writes both directions of a link as pcapng, which changes no result. The stream is the caller's to close. */
+    public void capture(int link, OutputStream stream) throws IOException {
+        captures.add(new LinkCapture(exits, link, startPs, stream));
+    }
+
+    /**
+     * Runs it, once.
+     *
+     * @throws IOException if a capture cannot be written
+     */
+    public Results run(Observer observer) throws IOException {
+        try {
+            Results.Ending ending = null;
+            while (ending == null) {
+                ending = step(observer);
+            }
+            for (LinkCapture capture : captures) {
+                capture.finish();
+            }
+            return Findings.of(ending, elapsedPs(), network, workload, exits, sampler, deadlocks.found());
+        } finally {
+            fabric.stop();
+        }
+    }
+
+    /** Null while there is more to do. */
+    private Results.@Nullable Ending step(Observer observer) throws IOException {
+        long nowPs = elapsedPs();
+        long nextOutagePs = outages.apply(nowPs);
+        long workloadPs = workload.advance(fabric.nowPs());
+        if (nowPs == sampler.nextPs()) {
+            sampler.sample();
+            deadlocks.look(nowPs, sampler);
+            if (isStalled(nowPs)) {
+                return Results.Ending.STALLED;
+            }
+        }
+        if (workload.isOver()) {
+            return Results.Ending.COMPLETED;
+        }
+        if (nowPs >= scenario.limitPs()) {
+            return Results.Ending.TIME_LIMIT;
+        }
+        if (!observer.onProgress(nowPs, workload.progress())) {
+            return Results.Ending.INTERRUPTED;
+        }
+        long untilPs = Math.min(Math.min(nextOutagePs, sampler.nextPs()), scenario.limitPs());
+        fabric.runFor(Math.min(untilPs - nowPs, workloadPs));
+        for (LinkCapture capture : captures) {
+            capture.write(elapsedPs());
+        }
+        return null;
+    }
+
+    private boolean isStalled(long nowPs) {
+        long progress = workload.deliveredBytes() + workload.messagesEnded();
+        if (progress != lastProgress || outages.arePending() || !workload.isWaitingForTheNetwork()) {
+            lastProgress = progress;
+            lastProgressPs = nowPs;
+        }
+        return nowPs - lastProgressPs > PATIENCE_PS;
+    }
+
+    private long elapsedPs() {
+        return fabric.nowPs() - startPs;
+    }
+}

@@ -1,0 +1,55 @@
+package io.sluice.fabric.workload;
+
+import io.sluice.codec.ethernet.Ethernet;
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.Ipv4;
+import io.sluice.codec.ip.Udp;
+import io.sluice.codec.roce.Aeth;
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Icrc;
+import io.sluice.codec.roce.Reth;
+import io.sluice.codec.uet.Pds;
+import io.sluice.codec.uet.PdsRequest;
+import io.sluice.codec.uet.SesResponse;
+import io.sluice.codec.uet.SesStandardRequest;
+import io.sluice.codec.uet.UetCrc;
+import io.sluice.engine.config.PortPlan;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import io.sluice.engine.nic.verbs.Service;
+
+/**
+ * How flows travel. Each is one RDMA WRITE, or one for every gibibyte.
+ *
+ * @param trafficClass of RoCE's data
+ * @param timeout RoCE's, as in {@link Peer}
+ */
+public record Carriage(Service service, int mtu, int trafficClass, int timeout, int retries) {
+    private static final int IPV4_ENVELOPE = Ethernet.LENGTH + Ipv4.LENGTH + Udp.LENGTH;
+
+    public static Carriage of(Service service, int mtu) {
+        Peer usual = Peer.of(new IpAddress(0, 0), 0);
+        return new Carriage(service, mtu, QueuePairConfig.ROCE_CLASS, usual.timeout(), usual.retries());
+    }
+
+    /** What a packet in the middle of a message takes of a link, with this much payload. */
+    public int wireBytes(int payloadBytes) {
+        int headers = service.isUet()
+                ? PdsRequest.LENGTH + SesStandardRequest.LENGTH + UetCrc.LENGTH
+                : Bth.LENGTH + Bth.padFor(payloadBytes) + Icrc.LENGTH;
+        return PortPlan.wireBytes(IPV4_ENVELOPE + headers + payloadBytes);
+    }
+
+    /** What the first packet of a message has beyond that. */
+    public int firstPacketExtraBytes() {
+        return service.isUet() ? 0 : Reth.LENGTH;
+    }
+
+    /** What an acknowledgement takes of a link. */
+    public int ackWireBytes() {
+        int headers = service.isUet()
+                ? Pds.length(Pds.ACK_CC) + SesResponse.LENGTH + UetCrc.LENGTH
+                : Bth.LENGTH + Aeth.LENGTH + Icrc.LENGTH;
+        return PortPlan.wireBytes(IPV4_ENVELOPE + headers);
+    }
+}

@@ -1,0 +1,34 @@
+package io.sluice.fabric.workload;
+
+import io.sluice.engine.nic.verbs.MemoryRegion;
+import io.sluice.engine.nic.verbs.QueuePair;
+
+/** One open connection: a queue pair at each end. While the fabric runs, each host touches only its own. */
+final class Channel {
+    final int number;
+    final boolean isControl;
+    final QueuePair sender;
+    final QueuePair receiver;
+    final MemoryRegion target;
+
+    int stepsLeft;
+    int running;
+    long postedBytes;
+
+    /** How much of what it has delivered its host has already added up. */
+    long countedBytes;
+
+    /** Whether it is in its host's list of those that may have delivered more. */
+    boolean listed;
+
+    long closesAtPs;
+
+    Channel(int number, boolean isControl, QueuePair sender, QueuePair receiver, MemoryRegion target, int steps) {
+        this.number = number;
+        this.isControl = isControl;
+        this.sender = sender;
+        this.receiver = receiver;
+        this.target = target;
+        stepsLeft = steps;
+    }
+}

@@ -1,0 +1,139 @@
+package io.sluice.fabric.workload;
+
+import io.sluice.codec.roce.Psn;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePair;
+import io.sluice.fabric.network.Network;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections shortly before they are needed, and closes them once nothing of theirs can still be on its way. */
+final class Channels {
+    private static final long LINGER_PS = Picos.MILLISECOND;
+
+    /** DSCP 48, which the usual profile sends first. */
+    private static final int CONTROL_CLASS = 48 << 2;
+
+    private final Network network;
+    private final Ledger ledger;
+    private final Carriage carriage;
+    private final long originPs;
+    private final @Nullable Channel[] open;
+    private final @Nullable HostProgram[] programs;
+    private final int[] stepCounts;
+    private final int[] firstSteps;
+    private final BitSet opened = new BitSet();
+    private final BitSet notifying = new BitSet();
+    private final ArrayDeque<Channel> closing = new ArrayDeque<>();
+
+    /** In the order in which they were made, which depends only on the graph. */
+    private final List<HostProgram> active = new ArrayList<>();
+
+    Channels(Network network, Ledger ledger, Carriage carriage) {
+        this.network = network;
+        this.ledger = ledger;
+        this.carriage = carriage;
+        originPs = network.fabric().nowPs();
+        FlowGraph graph = ledger.graph;
+        open = new Channel[graph.connectionCount];
+        programs = new HostProgram[network.config().topology().hosts()];
+        stepCounts = new int[open.length];
+        firstSteps = new int[open.length];
+        for (int step = graph.size() - 1; step >= 0; step--) {
+            int connection = graph.connections.getInt(step);
+            if (connection >= 0) {
+                stepCounts[connection]++;
+                firstSteps[connection] = step;
+                notifying.set(connection, notifying.get(connection) || ledger.isAwaited(FlowGraph.received(step)));
+            }
+        }
+    }
+
+    List<HostProgram> programs() {
+        return active;
+    }
+
+    /** Acts on a host's program, with its NIC brought up to the present. */
+    void at(int host, Consumer<HostProgram> action) {
+        network.host(host).call(_ -> action.accept(program(host)));
+    }
+
+    /** Null unless it is open. */
+    @Nullable
+    Channel get(int connection) {
+        return open[connection];
+    }
+
+    void open(int connection) {
+        if (opened.get(connection)) {
+            return;
+        }
+        opened.set(connection);
+        int source = ledger.graph.sources.getInt(firstSteps[connection]);
+        int destination = ledger.graph.destinations.getInt(firstSteps[connection]);
+        network.host(source)
+                .call(from -> network.host(destination).call(_ -> {
+                    boolean isControl = ledger.graph.controlConnections.get(connection);
+                    int trafficClass = isControl ? CONTROL_CLASS : carriage.trafficClass();
+                    QueuePair sender = program(source).createQueuePair(carriage, trafficClass);
+                    QueuePair receiver = program(destination).createQueuePair(carriage, trafficClass);
+                    int psn = (int) from.random().nextLong() & Psn.MASK;
+                    sender.connect(peer(destination, receiver).withSendPsn(psn));
+                    receiver.connect(peer(source, sender).withReceivePsn(psn));
+                    Channel channel = new Channel(
+                            connection,
+                            isControl,
+                            sender,
+                            receiver,
+                            program(destination).memory(),
+                            stepCounts[connection]);
+                    open[connection] = channel;
+                    if (notifying.get(connection)) {
+                        program(destination).listenTo(channel);
+                    }
+                }));
+    }
+
+    /** Takes over a program's spent channels. */
+    void retire(HostProgram program, long nowPs) {
+        if (!program.spent.isEmpty()) {
+            // Counted now, while their queue pairs can still be asked.
+            program.deliveredBytes();
+            program.spent.forEach(channel -> channel.closesAtPs = nowPs + LINGER_PS);
+            closing.addAll(program.spent);
+            program.spent.clear();
+        }
+    }
+
+    void closeDue(long nowPs) {
+        while (!closing.isEmpty() && closing.element().closesAtPs <= nowPs) {
+            Channel channel = closing.remove();
+            int step = firstSteps[channel.number];
+            network.host(ledger.graph.sources.getInt(step)).call(_ -> channel.sender.close());
+            network.host(ledger.graph.destinations.getInt(step)).call(_ -> channel.receiver.close());
+            open[channel.number] = null;
+        }
+    }
+
+    private Peer peer(int host, QueuePair queuePair) {
+        return Peer.of(network.address(host), queuePair.number())
+                .withMtu(carriage.mtu())
+                .withTimeout(carriage.timeout())
+                .withRetries(carriage.retries());
+    }
+
+    private HostProgram program(int host) {
+        HostProgram program = programs[host];
+        if (program == null) {
+            program = new HostProgram(host, network.host(host).engine(), originPs, ledger, open);
+            programs[host] = program;
+            active.add(program);
+        }
+        return program;
+    }
+}

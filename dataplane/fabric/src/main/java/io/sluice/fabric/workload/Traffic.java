@@ -1,0 +1,183 @@
+package io.sluice.fabric.workload;
+
+import io.sluice.congestion.time.Picos;
+import io.sluice.fabric.network.Network;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.agrona.collections.IntArrayQueue;
+
+/**
+ * Runs a {@link FlowGraph} on a network. A step that waits for events at its own host starts at once. Hosts run apart, so
+ * one that waits for an event elsewhere starts at the next look: within a microsecond, or 1/4096 of the time so far.
+ */
+public final class Traffic implements Workload {
+    /** Connections are opened this far ahead, so that the fabric is not stopped for each. */
+    private static final long AHEAD_PS = 100 * Picos.MICROSECOND;
+
+    private static final int LOOKS_PER_RUN = 4_096;
+
+    private final FlowGraph graph;
+    private final Ledger ledger;
+    private final Channels channels;
+    private final Flows flows;
+    private final long originPs;
+    private final boolean crossesHosts;
+    private final long totalBytes;
+
+    /** The steps in the order of their earliest times. */
+    private final int[] order;
+
+    private final IntArrayQueue released = new IntArrayQueue();
+    private int prepared;
+    private long deliveredBytes;
+    private long busySteps;
+    private long runningSteps;
+
+    public Traffic(Network network, FlowGraph graph, Carriage carriage) {
+        this.graph = graph;
+        ledger = new Ledger(graph);
+        channels = new Channels(network, ledger, carriage);
+        flows = new FlowLog(network, ledger, channels, carriage);
+        originPs = network.fabric().nowPs();
+        crossesHosts = ledger.crossesHosts();
+        totalBytes = IntStream.range(0, flows.count()).mapToLong(flows::bytes).sum();
+        order = IntStream.range(0, graph.size())
+                .boxed()
+                .sorted(Comparator.comparingLong(graph.startsPs::getLong))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
+
+    @Override
+    public long firstStartPs() {
+        return order.length == 0 ? 0 : graph.startsPs.getLong(order[0]);
+    }
+
+    @Override
+    public long advance(long nowPs) {
+        long elapsedPs = nowPs - originPs;
+        if (nextStartPs() <= elapsedPs) {
+            prepare(elapsedPs);
+        }
+        do {
+            startReleased(elapsedPs);
+            gather(elapsedPs);
+        } while (!released.isEmpty());
+        channels.closeDue(elapsedPs);
+        long lookPs =
+                crossesHosts && busySteps > 0 ? Math.max(Picos.MICROSECOND, elapsedPs / LOOKS_PER_RUN) : Long.MAX_VALUE;
+        return Math.min(lookPs, nextStartPs() - elapsedPs);
+    }
+
+    @Override
+    public boolean isOver() {
+        return prepared == order.length && busySteps == 0;
+    }
+
+    /** As of the last call of {@link #deliveredBytes}. */
+    @Override
+    public double progress() {
+        return totalBytes == 0 ? 0 : (double) deliveredBytes / totalBytes;
+    }
+
+    @Override
+    public long deliveredBytes() {
+        deliveredBytes = channels.programs().stream()
+                .mapToLong(HostProgram::deliveredBytes)
+                .sum();
+        return deliveredBytes;
+    }
+
+    @Override
+    public boolean isWaitingForTheNetwork() {
+        return runningSteps > 0 && prepared == order.length;
+    }
+
+    @Override
+    public long messagesEnded() {
+        return channels.programs().stream().mapToLong(HostProgram::endedSteps).sum();
+    }
+
+    @Override
+    public Flows flows() {
+        return flows;
+    }
+
+    @Override
+    public List<CollectiveResult> collectives() {
+        return graph.timed.stream()
+                .filter(timed -> ledger.states[timed.barriers().getLast()] == Flows.State.COMPLETED)
+                .map(timed -> timed.result().withTimePs(meanTimePs(timed.barriers())))
+                .toList();
+    }
+
+    private long meanTimePs(List<Integer> barriers) {
+        long sumPs = 0;
+        for (int i = 1; i < barriers.size(); i++) {
+            sumPs += ledger.startsPs[barriers.get(i)] - ledger.endsPs[barriers.get(i - 1)];
+        }
+        return sumPs / (barriers.size() - 1);
+    }
+
+    private long nextStartPs() {
+        return prepared == order.length ? Long.MAX_VALUE : graph.startsPs.getLong(order[prepared]);
+    }
+
+    /** A barrier has no host to time it, so preparing stops before one that is not yet due. */
+    private void prepare(long elapsedPs) {
+        for (; nextStartPs() <= elapsedPs + AHEAD_PS; prepared++) {
+            int step = order[prepared];
+            int host = graph.sources.getInt(step);
+            if (host == FlowGraph.NOWHERE && nextStartPs() > elapsedPs) {
+                return;
+            }
+            if (!graph.isJoin(step)) {
+                channels.open(graph.connections.getInt(step));
+            }
+            if (graph.needs.getInt(step) == 0 && host == FlowGraph.NOWHERE) {
+                released.addInt(step);
+            } else if (graph.needs.getInt(step) == 0) {
+                channels.at(host, program -> program.schedule(step));
+            }
+        }
+    }
+
+    private void startReleased(long elapsedPs) {
+        while (!released.isEmpty()) {
+            int step = released.pollInt();
+            int host = graph.sources.getInt(step);
+            if (host != FlowGraph.NOWHERE) {
+                channels.at(host, program -> program.start(step));
+                continue;
+            }
+            ledger.states[step] = Flows.State.COMPLETED;
+            ledger.endsPs[step] = elapsedPs;
+            int event = FlowGraph.sent(step);
+            for (int wait = ledger.firstWaiter[event]; wait < ledger.firstWaiter[event + 1]; wait++) {
+                satisfy(ledger.waiters[wait], elapsedPs);
+            }
+        }
+    }
+
+    /** Takes what the hosts have to tell. */
+    private void gather(long elapsedPs) {
+        busySteps = 0;
+        runningSteps = 0;
+        for (HostProgram program : channels.programs()) {
+            for (int i = 0; i < program.elsewhere.size(); i += 2) {
+                satisfy((int) program.elsewhere.getLong(i), program.elsewhere.getLong(i + 1));
+            }
+            program.elsewhere.clear();
+            channels.retire(program, elapsedPs);
+            busySteps += program.busySteps();
+            runningSteps += program.runningSteps();
+        }
+    }
+
+    private void satisfy(int step, long eventPs) {
+        if (ledger.satisfy(step, eventPs)) {
+            released.addInt(step);
+        }
+    }
+}
