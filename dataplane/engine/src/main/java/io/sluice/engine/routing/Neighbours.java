@@ -16,9 +16,11 @@ import io.sluice.engine.timer.Timer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -56,11 +58,11 @@ final class Neighbours {
         this.messenger = messenger;
         mac = config.mac();
         RouterConfig router = config.router();
-        long gateways = router.routes().stream()
-                .flatMap(route -> route.via().stream())
-                .distinct()
-                .count();
-        int bound = config.limits().neighbours() + router.neighbours().size() + (int) gateways;
+        Set<IpAddress> gateways = new HashSet<>();
+        for (RouterConfig.Route route : router.routes()) {
+            gateways.addAll(route.via());
+        }
+        int bound = config.limits().neighbours() + router.neighbours().size() + gateways.size();
         table = new BoundedTable<>(bound, config.seed(), Neighbour::new);
         waitingByPort = new int[config.ports().size()];
         sweep = chassis.timers().create(this::sweep);

@@ -4,10 +4,8 @@ import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
 import io.sluice.engine.table.BoundedTable;
 import io.sluice.engine.table.Entry;
-import java.util.Comparator;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Longest-prefix match: one hash lookup for each prefix length in use, longest first. */
@@ -65,11 +63,16 @@ final class RouteTable {
     }
 
     private static Length[] with(Length[] lengths, Length length) {
-        if (List.of(lengths).contains(length)) {
+        int place = 0;
+        while (place < lengths.length && lengths[place].tag > length.tag) {
+            place++;
+        }
+        if (place < lengths.length && lengths[place].tag == length.tag) {
             return lengths;
         }
-        return Stream.concat(Stream.of(lengths), Stream.of(length))
-                .sorted(Comparator.comparingInt(Length::tag).reversed())
-                .toArray(Length[]::new);
+        Length[] longer = Arrays.copyOf(lengths, lengths.length + 1);
+        System.arraycopy(lengths, place, longer, place + 1, lengths.length - place);
+        longer[place] = length;
+        return longer;
     }
 }
