@@ -85,7 +85,7 @@ public final class HopTrace extends Header {
         writable().setMemory(offset(), lengthFor(hops), (byte) 0);
         put32(0, BASE_HEADER);
         put32(WORD, FIRST_SERVICE_INDEX);
-        put32(IOAM_OFFSET, (lengthFor(hops) - IOAM_OFFSET) / WORD << 16 | (ipv4 ? NEXT_IPV4 : NEXT_IPV6));
+        put32(IOAM_OFFSET, ((lengthFor(hops) - IOAM_OFFSET) / WORD) << 16 | (ipv4 ? NEXT_IPV4 : NEXT_IPV6));
         put16(NAMESPACE_OFFSET, namespace);
         put16(LENGTHS_OFFSET, NODE_LENGTH_MASK, RECORD_LENGTH / WORD);
         put16(LENGTHS_OFFSET, REMAINING_MASK, hops * RECORD_LENGTH / WORD);
@@ -133,7 +133,7 @@ public final class HopTrace extends Header {
 
     /** When the packet left that hop, counted from the sender's nearest, to within 233 ps. */
     public long timePs(int hop) {
-        return unsigned(hop, 0) * PICOS_PER_SECOND + (unsigned(hop, 4) * FIVE_TO_THE_12 >>> 20);
+        return unsigned(hop, 0) * PICOS_PER_SECOND + ((unsigned(hop, 4) * FIVE_TO_THE_12) >>> 20);
     }
 
     public long rateBps(int hop) {

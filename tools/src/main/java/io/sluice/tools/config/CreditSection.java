@@ -2,7 +2,7 @@ package io.sluice.tools.config;
 
 import io.sluice.congestion.credit.CreditUnit;
 import io.sluice.congestion.credit.Credits;
-import io.sluice.engine.config.CreditConfig;
+import io.sluice.engine.config.CbfcConfig;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.counter.PortCounters;
@@ -23,7 +23,7 @@ final class CreditSection {
     /** What fits a signal's count of credits. */
     private static final long MOST_LIMIT_BYTES = (long) Credits.MAX_CAPACITY * Credits.BYTES;
 
-    private static final int LAST_CHANNEL = CreditConfig.CHANNELS - 1;
+    private static final int LAST_CHANNEL = CbfcConfig.CHANNELS - 1;
 
     static final Section KEYS = new Section("credits");
     private static final Key<Long> SIZE = KEYS.key(
@@ -50,8 +50,8 @@ final class CreditSection {
 
     private CreditSection() {}
 
-    static CreditConfig read(Fields fields) {
-        CreditConfig base = CreditConfig.DEFAULT;
+    static CbfcConfig read(Fields fields) {
+        CbfcConfig base = CbfcConfig.DEFAULT;
         int size = fields.get(SIZE, (long) base.unit().bytes()).intValue();
         if (Integer.bitCount(size) != 1) {
             throw fields.place(SIZE)
@@ -59,7 +59,7 @@ final class CreditSection {
         }
         List<Integer> channels = new ArrayList<>(base.channels());
         fields.get(VCS, Map.of()).forEach(channels::set);
-        CreditConfig credits = new CreditConfig(
+        CbfcConfig credits = new CbfcConfig(
                 new CreditUnit(size, fields.get(OVERHEAD, base.unit().overheadBytes())),
                 channels,
                 fields.get(BEST_EFFORT, base.bestEffort()),
@@ -92,7 +92,7 @@ final class CreditSection {
         }
     }
 
-    private static void requireUsed(CreditConfig credits, Set<Integer> channels, Place place) {
+    private static void requireUsed(CbfcConfig credits, Set<Integer> channels, Place place) {
         for (int channel : channels) {
             if (!credits.channels().contains(channel)) {
                 throw place.error("no priority is in channel " + channel + "; put one there with 'vcs'");

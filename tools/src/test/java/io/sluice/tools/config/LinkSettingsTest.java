@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.congestion.control.PathReport.Measure;
 import io.sluice.congestion.credit.CreditUnit;
 import io.sluice.congestion.time.Picos;
-import io.sluice.engine.config.CreditConfig;
+import io.sluice.engine.config.CbfcConfig;
 import io.sluice.engine.config.CsigConfig;
 import io.sluice.engine.config.CsigScale;
 import io.sluice.engine.config.PortConfig;
@@ -42,7 +42,7 @@ class LinkSettingsTest {
 
         PortConfig port = ports.getFirst();
         assertThat(port.credits())
-                .isEqualTo(new CreditConfig(
+                .isEqualTo(new CbfcConfig(
                         new CreditUnit(128, -4),
                         List.of(0, 1, 2, 31, 31, 5, 6, 7),
                         Set.of(5),
@@ -69,6 +69,6 @@ class LinkSettingsTest {
                 .isEqualTo(PortConfig.named("udp2")
                         .withRetry(RetryConfig.DEFAULT)
                         .withCsig(CsigConfig.DEFAULT)
-                        .withCredits(CreditConfig.DEFAULT.withShared(true)));
+                        .withCredits(CbfcConfig.DEFAULT.withShared(true)));
     }
 }

@@ -9,7 +9,7 @@ import io.sluice.codec.ip.IpAddress;
 import io.sluice.codec.ip.IpPrefix;
 import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.engine.config.BufferConfig;
-import io.sluice.engine.config.CreditConfig;
+import io.sluice.engine.config.CbfcConfig;
 import io.sluice.engine.config.Depth;
 import io.sluice.engine.config.EcnConfig;
 import io.sluice.engine.config.Limits;
@@ -209,7 +209,7 @@ class SwitchFileTest {
                         5,
                         null,
                         null,
-                        CreditConfig.DEFAULT),
+                        CbfcConfig.DEFAULT),
                 PortConfig.named("eth3").withMtu(4200).withFlowControl(PortConfig.FlowControl.PAUSE),
                 PortConfig.named("eth4").withRateBps(100_000_000_000L).withMtu(4200));
         QosConfig qos = QosConfig.PLAIN

@@ -45,7 +45,7 @@ public record PortConfig(
         int telemetryHops,
         @Nullable CsigConfig csig,
         @Nullable RetryConfig retry,
-        CreditConfig credits)
+        CbfcConfig credits)
         implements PortConfigBuilder.With {
 
     /** What a port with no rate counts as, for pause quanta and thresholds. */
@@ -102,7 +102,7 @@ public record PortConfig(
                 DEFAULT_HOPS,
                 null,
                 null,
-                CreditConfig.DEFAULT);
+                CbfcConfig.DEFAULT);
     }
 
     public long nominalRateBps() {

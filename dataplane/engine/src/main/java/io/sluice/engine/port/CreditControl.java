@@ -8,7 +8,7 @@ import io.sluice.congestion.time.Picos;
 import io.sluice.engine.Decision;
 import io.sluice.engine.DropReason;
 import io.sluice.engine.Signal;
-import io.sluice.engine.config.CreditConfig;
+import io.sluice.engine.config.CbfcConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.counter.PriorityCounter;
@@ -71,7 +71,7 @@ final class CreditControl implements FlowController {
     CreditControl(PortContext port, Transmitter transmitter) {
         this.port = port;
         this.transmitter = transmitter;
-        CreditConfig config = port.config().credits();
+        CbfcConfig config = port.config().credits();
         losslessMask = config.creditedMask(port.switchConfig().qos().losslessMask());
         terms = config.terms();
         maxFrameBytes = port.config().maxFrameBytes();
@@ -83,7 +83,7 @@ final class CreditControl implements FlowController {
     }
 
     /** Puts a priority in its channel. A lossy one gets one to itself, which is never used. */
-    private void join(CreditConfig config, int priority) {
+    private void join(CbfcConfig config, int priority) {
         int bit = losslessMask & 1 << priority;
         int number = config.shared() ? 0 : config.channels().get(priority);
         Channel channel = bit == 0 ? null : find(number);

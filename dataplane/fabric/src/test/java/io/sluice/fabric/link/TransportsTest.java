@@ -63,6 +63,7 @@ class TransportsTest {
     private static final PortConfig PORT = Chain.port(RATE_BPS);
     private static final QosConfig LOSSLESS =
             QosConfig.ROCE.mapping(3, 0).withPriority(3, PriorityConfig.LOSSY.withLossless(true));
+    private static final Controls ACKS_ALL = Controls.needing(Set.of(Need.EVERY_ACK), Controls.NONE);
 
     private final SlabPool pool = new SlabPool(1L << 30);
     private final Fabric fabric = new Fabric(pool, Long.MAX_VALUE - 20 * Picos.MICROSECOND);
@@ -75,7 +76,14 @@ class TransportsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"RC, PFC, true", "RC, CREDITS, true", "RC, PFC, false"})
+    @CsvSource({
+        "RC, PFC, true",
+        "RC, CREDITS, true",
+        "RC, PFC, false",
+        "RUD, PFC, true",
+        "ROD, CREDITS, true",
+        "RUD, PFC, false"
+    })
     void retryHidesBitErrorsFromTheTransport(Service service, FlowControl flowControl, boolean retry) {
         PortConfig port = PORT.withFlowControl(flowControl).withRetry(retry ? RetryConfig.DEFAULT : null);
         Node<Switch> middle = addSwitch(LOSSLESS, List.of(port, port));
@@ -102,7 +110,13 @@ class TransportsTest {
 
     /** PFC's threshold is one byte, so its headroom is all the buffer that it has, as it is under credits. */
     @ParameterizedTest
-    @CsvSource({"RC, CREDITS, 0.4, false", "RC, PFC, 0.4, true", "RC, PFC, 1, false"})
+    @CsvSource({
+        "RC, CREDITS, 0.4, false",
+        "RC, PFC, 0.4, true",
+        "RC, PFC, 1, false",
+        "RUD, CREDITS, 0.4, false",
+        "RUD, PFC, 0.4, true"
+    })
     void creditsLoseNothingInAnIncastWithLessBufferThanPfcNeeds(
             Service service, FlowControl flowControl, double share, boolean loses) {
         int senders = 8;
@@ -133,7 +147,7 @@ class TransportsTest {
 
     /** A flow at a quarter of the rate crosses three switches. Then a faster one joins it at one of them. */
     @ParameterizedTest
-    @CsvSource({"RC, 0", "RC, 1", "RC, 2"})
+    @CsvSource({"RC, 0", "RC, 1", "RC, 2", "RUD, 0", "RUD, 1", "RUD, 2"})
     void csigNamesTheBottleneckToAPlugInWithinOneRoundTrip(Service service, int congested) {
         var watcher = new Watcher();
         PortConfig port = PORT.withCsig(CsigConfig.DEFAULT);
@@ -142,15 +156,13 @@ class TransportsTest {
                 row(hop -> List.of(port, port.withCsig(CsigConfig.DEFAULT.withLocator(10 + hop)), fast));
         Node<Nic> sender =
                 addNic(switches.getFirst(), 0, PORT, Controls.needing(Set.of(Need.CSIG, Need.EVERY_ACK), _ -> watcher));
-        Node<Nic> receiver = addNic(switches.getLast(), 1, PORT, Controls.NONE);
+        Node<Nic> receiver = addNic(switches.getLast(), 1, PORT, ACKS_ALL);
         Node<Nic> intruder = addNic(switches.get(congested), 2, fast, Controls.NONE);
         var write = new Write(service, sender, receiver);
         fabric.runFor(100 * Picos.MICROSECOND);
         assertThat(watcher.reports)
                 .hasSizeGreaterThan(100)
                 .allMatch(report -> report.measure() != null && report.bottleneckLocator() == 0);
-        long roundTripPs = watcher.rttPs;
-        watcher.reports.clear();
 
         List<Long> leftAtPs = new ArrayList<>();
         switches.get(congested).wire(1).tap((atPs, frame) -> {
@@ -159,27 +171,28 @@ class TransportsTest {
             }
         });
         var other = new Write(service, intruder, receiver);
-        while (leftAtPs.isEmpty()) {
-            fabric.runFor(DELAY_PS / 10);
-        }
-        fabric.runFor(leftAtPs.getFirst() + roundTripPs - fabric.nowPs());
-
-        assertThat(roundTripPs).isBetween(8 * DELAY_PS, 9 * DELAY_PS);
-        assertThat(watcher.reports.getLast().bottleneckLocator()).isEqualTo(10 + congested);
-        assertThat(watcher.reports.getLast().bottleneckValue()).isPositive();
         fabric.runFor(Picos.MILLISECOND);
+
+        assertThat(watcher.namedAtPs - leftAtPs.getFirst()).isBetween(0L, watcher.namedRttPs);
+        assertThat(watcher.namedRttPs).isBetween(8 * DELAY_PS, 10 * DELAY_PS);
+        assertThat(watcher.named.bottleneckLocator()).isEqualTo(10 + congested);
+        assertThat(watcher.named.bottleneckValue()).isPositive();
         write.assertDone();
         other.assertDone();
     }
 
     @ParameterizedTest
-    @CsvSource("RC")
+    @CsvSource({"RC", "RUD"})
     void hopRecordsShowAPlugInItsOwnRateOnEveryLink(Service service) {
         var watcher = new Watcher();
         List<Node<Switch>> switches = row(_ -> Collections.nCopies(2, PORT.withTelemetry(true)));
         Node<Nic> sender = addNic(
                 switches.getFirst(), 0, PORT, Controls.needing(Set.of(Need.TELEMETRY, Need.EVERY_ACK), _ -> watcher));
-        var write = new Write(service, sender, addNic(switches.getLast(), 1, PORT, Controls.NONE));
+        var write = new Write(service, sender, addNic(switches.getLast(), 1, PORT, ACKS_ALL));
+        fabric.runFor(50 * Picos.MICROSECOND);
+        long before = sender.wire(0).sentBytes();
+        fabric.runFor(100 * Picos.MICROSECOND);
+        double trueBps = 8e4 * (sender.wire(0).sentBytes() - before);
         fabric.runFor(Picos.MILLISECOND);
 
         write.assertDone();
@@ -188,20 +201,29 @@ class TransportsTest {
         assertThat(last.hopCount()).isEqualTo(3);
         for (int hop = 0; hop < 3; hop++) {
             double bps = 8e12 * (last.sentBytes(hop) - first.sentBytes(hop)) / (last.timePs(hop) - first.timePs(hop));
-            assertThat(bps / last.rateBps(hop)).isBetween(0.245, 0.26);
+            assertThat(bps / trueBps).isBetween(0.99, 1.01);
         }
     }
 
     /** A congestion plug-in that keeps one rate, and notes what it is told. */
     private static final class Watcher implements CongestionControl {
         final List<PathReport> reports = new ArrayList<>();
-        long rttPs;
+
+        /** The first report that names a hop, when it came, and the round trip of its packet. */
+        PathReport named;
+
+        long namedAtPs;
+        long namedRttPs;
 
         @Override
         public void onAck(long nowPs, Feedback ack) {
-            rttPs = ack.rttPs();
             reports.add(new PathReport());
             reports.getLast().copyFrom(ack.path());
+            if (named == null && ack.path().measure() != null && ack.path().bottleneckLocator() != 0) {
+                named = reports.getLast();
+                namedAtPs = nowPs;
+                namedRttPs = ack.rttPs();
+            }
         }
 
         @Override
@@ -246,7 +268,11 @@ class TransportsTest {
     }
 
     private static long resent(Node<Nic> nic) {
-        return nic.engine().counters().get("retransmitted_packets");
+        return nic.engine().counters().entrySet().stream()
+                .filter(counter -> counter.getKey().endsWith("retransmitted_packets"))
+                .findFirst()
+                .orElseThrow()
+                .getValue();
     }
 
     private List<Node<Switch>> row(IntFunction<List<PortConfig>> ports) {

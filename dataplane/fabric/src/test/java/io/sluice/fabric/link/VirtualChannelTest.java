@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.congestion.credit.CreditUnit;
 import io.sluice.engine.Signal;
-import io.sluice.engine.config.CreditConfig;
+import io.sluice.engine.config.CbfcConfig;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.config.PriorityConfig;
 import io.sluice.engine.config.QosConfig;
@@ -30,7 +30,7 @@ class VirtualChannelTest {
     private static final int FRAME_BYTES = 1024 + 58;
     private static final QosConfig QOS =
             QosConfig.ROCE.mapping(4, DSCP_4).withPriority(4, PriorityConfig.LOSSY.withLossless(true));
-    private static final CreditConfig APART = CreditConfig.DEFAULT.withChannels(List.of(0, 0, 0, 31, 17, 0, 0, 0));
+    private static final CbfcConfig APART = CbfcConfig.DEFAULT.withChannels(List.of(0, 0, 0, 31, 17, 0, 0, 0));
 
     @ParameterizedTest
     @CsvSource({"64, 0, 17", "128, 0, 9", "32, 127, 38", "1024, 0, 2", "64, 6, 17", "64, 7, 18", "32, -16, 34"})
@@ -121,18 +121,18 @@ class VirtualChannelTest {
 
     @Test
     void endsThatCountDifferentlyAreFoundOut() {
-        try (Chain chain = link(CreditConfig.DEFAULT.withUnit(new CreditUnit(128, 0)), CreditConfig.DEFAULT)) {
+        try (Chain chain = link(CbfcConfig.DEFAULT.withUnit(new CreditUnit(128, 0)), CbfcConfig.DEFAULT)) {
             chain.run(10);
             assertThat(chain.counters(1, 0).get(PortCounter.RX_CREDIT_MISMATCHES))
                     .isPositive();
         }
     }
 
-    private static Chain link(CreditConfig credits) {
+    private static Chain link(CbfcConfig credits) {
         return link(credits, credits);
     }
 
-    private static Chain link(CreditConfig left, CreditConfig right) {
+    private static Chain link(CbfcConfig left, CbfcConfig right) {
         PortConfig link = Chain.port(100 * GBPS)
                 .withFlowControl(PortConfig.FlowControl.CREDITS)
                 .withHeadroomBytes(32_768L);

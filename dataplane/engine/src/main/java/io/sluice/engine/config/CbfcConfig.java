@@ -18,16 +18,16 @@ import java.util.TreeSet;
  * @param limitBytes the buffers of single channels, in place of the headroom
  */
 @RecordBuilder
-public record CreditConfig(
+public record CbfcConfig(
         CreditUnit unit, List<Integer> channels, Set<Integer> bestEffort, boolean shared, Map<Integer, Long> limitBytes)
-        implements CreditConfigBuilder.With {
+        implements CbfcConfigBuilder.With {
     public static final int CHANNELS = 32;
 
     /** Each priority is a channel of its own. */
-    public static final CreditConfig DEFAULT =
-            new CreditConfig(CreditUnit.DEFAULT, List.of(0, 1, 2, 3, 4, 5, 6, 7), Set.of(), false, Map.of());
+    public static final CbfcConfig DEFAULT =
+            new CbfcConfig(CreditUnit.DEFAULT, List.of(0, 1, 2, 3, 4, 5, 6, 7), Set.of(), false, Map.of());
 
-    public CreditConfig {
+    public CbfcConfig {
         channels = List.copyOf(channels);
         bestEffort = Collections.unmodifiableSet(new TreeSet<>(bestEffort));
         limitBytes = Collections.unmodifiableMap(new TreeMap<>(limitBytes));
