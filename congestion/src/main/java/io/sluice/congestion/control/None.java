@@ -8,4 +8,9 @@ public final class None implements Algorithm {
     public CongestionControl create(Connection connection, Settings settings) {
         return Controls.NONE.create(connection);
     }
+
+    @Override
+    public Controls with(Settings settings) {
+        return Controls.NONE;
+    }
 }

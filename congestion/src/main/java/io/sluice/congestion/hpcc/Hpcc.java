@@ -30,8 +30,8 @@ public final class Hpcc extends SharingAlgorithm<Hpcc.Parameters> {
                 connection,
                 settings.number("eta", 0.95, 0.01, 1),
                 settings.integer("max_stage", 5, 0, 1000),
-                // The authors' simulator has 10 Mbit/s on 25 Gbit/s.
-                settings.rateBps("step", Math.max(1, lineBps / 2500)),
+                // The steps of 20 flows then just fill the 5% that eta leaves. Smaller ones even out shares too slowly.
+                settings.rateBps("step", Math.max(1, lineBps / 400)),
                 Math.min(lineBps, settings.rateBps("min_rate", Math.max(1, lineBps / 1000))));
     }
 

@@ -57,7 +57,6 @@ final class NsccControl implements CongestionControl {
         if (rttPs > 0 && rttPs < baseRttPs) {
             baseRttPs = rttPs;
             maxWindowBytes = parameters.maxWindowBytes(rttPs);
-            window(windowBytes);
         }
     }
 
@@ -85,6 +84,8 @@ final class NsccControl implements CongestionControl {
         } else if (!pushedBack) {
             increase(bytes, delayPs);
         }
+        // The top may have come down with the base round trip.
+        window(windowBytes);
         if (!pushedBack) {
             adjust(nowPs);
         }
@@ -211,7 +212,7 @@ final class NsccControl implements CongestionControl {
 
     private void adjust(long nowPs) {
         boolean periodOver =
-                !Picos.isPending(adjustedAtPs + parameters.connection().baseRttPs(), nowPs);
+                !Picos.isPending(adjustedAtPs + parameters.connection().baseRttPs() + 1, nowPs);
         if (periodOver || receivedBytes > (long) PACKETS_PER_ADJUSTMENT * packetBytes) {
             long owed = (long) (owedIncrease / (double) windowBytes);
             window(windowBytes + owed + (periodOver ? (long) parameters.periodIncreaseBytes() : 0));

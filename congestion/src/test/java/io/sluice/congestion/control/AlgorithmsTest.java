@@ -106,7 +106,7 @@ class AlgorithmsTest {
 
     @Test
     void hpccScalesByTheBusiestHopFromAReferenceThatMovesOnceARound() {
-        Flow flow = new Flow(new Hpcc(), LINK, Map.of("max_stage", 1));
+        Flow flow = new Flow(new Hpcc(), LINK, Map.of("max_stage", 1, "step", 4_000_000));
         hops(flow, 2000, 0, 25_000);
         assertThat(flow.window()).isEqualTo(25_000);
         // A full link and one BDP of queue are u = 2; half a round trip of it makes U = 1.5.

@@ -9,10 +9,11 @@ import java.util.Map;
 public final class Flow {
     public static final long US = Picos.MICROSECOND;
     public static final long GBPS = 1_000_000_000L;
+    public static final long START_PS = Long.MAX_VALUE - 20 * US;
 
     public final CongestionControl control;
     public final Feedback feedback = new Feedback();
-    public long nowPs = Long.MAX_VALUE - 20 * US;
+    public long nowPs = START_PS;
 
     public Flow(Algorithm algorithm, Connection connection, Map<String, ?> settings) {
         control = algorithm.with(Settings.of(settings)).create(connection);

@@ -5,29 +5,63 @@ import static io.sluice.congestion.control.Flow.US;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.sluice.congestion.control.CongestionControl;
 import io.sluice.congestion.control.Connection;
+import io.sluice.congestion.control.Feedback;
 import io.sluice.congestion.control.Flow;
 import io.sluice.congestion.control.Loss;
 import io.sluice.congestion.plugin.Settings;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class NsccTest {
     private static final int MTU = 4160;
     private static final Connection REFERENCE = new Connection("a", 100 * GBPS, MTU, 12 * US);
+    private static final Connection FAT_TREE = new Connection("a", 100 * GBPS, MTU, 14_027_520);
     private static final Map<String, Object> HALF_OPEN =
             Map.of("variant", NsccParameters.Variant.SOFTUE, "first_window", 104_000);
 
     @Test
     void hasTheConstantsThatTheSimulatorPrints() {
-        Connection fatTree = new Connection("a", 100 * GBPS, MTU, 14_027_520);
-        NsccParameters parameters = NsccParameters.of(fatTree, Settings.DEFAULTS);
-        assertThat(new Flow(new Nscc(), fatTree, Map.of()).window()).isEqualTo(263_016);
+        NsccParameters parameters = NsccParameters.of(FAT_TREE, Settings.DEFAULTS);
+        assertThat(new Flow(new Nscc(), FAT_TREE, Map.of()).window()).isEqualTo(263_016);
         assertThat(parameters.targetPs()).isEqualTo(10_520_640);
         assertThat(parameters.alpha() * US).isCloseTo(1596, within(0.5));
         assertThat(parameters.fairIncreaseBytes()).isCloseTo(23_940, within(0.5));
         assertThat(parameters.periodIncreaseBytes()).isCloseTo(718, within(0.5));
         assertThat(parameters.fastScale()).isCloseTo(0.292, within(0.0005));
+    }
+
+    @Test
+    void followsTheSimulatorsWindowEventByEvent() throws IOException {
+        Map<String, CongestionControl> flows = new HashMap<>();
+        List<String> lines;
+        try (var in = getClass().getResourceAsStream("htsim-windows.csv")) {
+            lines = new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .toList();
+        }
+        for (String line : lines) {
+            String[] cells = line.split(",", -1);
+            long[] event = Stream.of(cells).skip(2).mapToLong(Long::parseLong).toArray();
+            CongestionControl control =
+                    flows.computeIfAbsent(cells[0], _ -> new Flow(new Nscc(), FAT_TREE, Map.of()).control);
+            long nowPs = Flow.START_PS + event[0];
+            if (cells[1].equals("ack")) {
+                control.onAck(nowPs, new Feedback().reset(event[1], event[2], event[3], event[4] == 1));
+            } else {
+                control.onRoundTrip(nowPs, event[3]);
+                control.onLoss(nowPs, event[4] == 1 ? Loss.TRIMMED_LAST_HOP : Loss.TRIMMED, (int) event[1], event[2]);
+            }
+            assertThat(control.windowBytes()).as(line).isCloseTo(event[5], within(4L));
+        }
+        assertThat(lines).hasSize(400);
     }
 
     @Test
@@ -37,7 +71,7 @@ class NsccTest {
         // Fair: 20,800 * 9 * 4160 / 104,000.
         assertThat(flow.ack(MTU, 0, 21, false).window()).isEqualTo(111_488);
         // Proportional, 6 us under the target: 1386.7 * 4160 * 6 / 111,488 = 310; and eta, 624.
-        assertThat(flow.after(12).ack(MTU, 0, 15, false).window()).isEqualTo(112_422);
+        assertThat(flow.after(13).ack(MTU, 0, 15, false).window()).isEqualTo(112_422);
         assertThat(flow.ack(9 * MTU, 0, 15, true).window()).isEqualTo(112_422);
     }
 

@@ -10,6 +10,7 @@ import io.sluice.congestion.spray.Spraying;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.roce.RoceConfig;
 import io.sluice.tools.capture.FileProblem;
 import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Key;
@@ -89,12 +90,22 @@ final class CongestionSection {
         }
     }
 
+    /** RoCE with what the keys say of its CNPs: a sender's DCQCN timers must suit the interval between them. */
+    static RoceConfig notifying(Fields fields, NicConfig nic, RoceConfig roce) {
+        return fields.get(ALGORITHM, "").equalsIgnoreCase(new Dcqcn().name())
+                ? DcqcnSection.notifying(dcqcnKeys(fields), PortPlan.dcqcn(nic.asSwitch()), roce)
+                : roce;
+    }
+
+    /** DCQCN's keys are the switch's, with NVIDIA's names beside ours. */
+    private static Fields dcqcnKeys(Fields fields) {
+        return DcqcnSection.KEYS.read(fields.get(SETTINGS, Node.Mapping.empty(fields.place())));
+    }
+
     private static Controls algorithm(Fields fields, NicConfig nic, Connection sample) {
         Algorithm algorithm = Plugins.load(Algorithm.class, fields.get(ALGORITHM), fields.place(ALGORITHM));
         if (algorithm instanceof Dcqcn) {
-            // Its keys are the switch's, with NVIDIA's names beside ours.
-            Fields keys = DcqcnSection.KEYS.read(fields.get(SETTINGS, Node.Mapping.empty(fields.place())));
-            return Dcqcn.controls(DcqcnSection.parameters(keys, PortPlan.dcqcn(nic.asSwitch())));
+            return Dcqcn.controls(DcqcnSection.parameters(dcqcnKeys(fields), PortPlan.dcqcn(nic.asSwitch())));
         }
         PluginSettings settings = new PluginSettings(fields, SETTINGS);
         Controls controls = Watched.controls(algorithm, settings);

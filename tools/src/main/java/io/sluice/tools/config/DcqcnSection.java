@@ -6,6 +6,7 @@ import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortPlan;
 import io.sluice.engine.config.QosConfig;
 import io.sluice.engine.config.SwitchConfig;
+import io.sluice.engine.nic.roce.RoceConfig;
 import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Key;
 import io.sluice.tools.config.key.Numbers;
@@ -14,6 +15,7 @@ import io.sluice.tools.config.key.Type;
 import io.sluice.tools.config.key.Words;
 import io.sluice.tools.config.tree.Place;
 import io.sluice.tools.text.Quantity;
+import java.util.Objects;
 
 /** {@code dcqcn}. Most parameters have two keys: one with a unit, and NVIDIA's, with NVIDIA's plain number. */
 final class DcqcnSection {
@@ -122,11 +124,20 @@ final class DcqcnSection {
     static SwitchConfig read(Fields fields, SwitchConfig config) {
         DcqcnParameters auto = PortPlan.dcqcn(config);
         DcqcnParameters given = parameters(fields, auto);
-        return (given.equals(auto) ? config : config.withDcqcn(given)).withQos(qos(fields, config.qos()));
+        QosConfig qos = config.qos();
+        return (given.equals(auto) ? config : config.withDcqcn(given))
+                .withQos(qos.withCnpDscp(fields.get(CNP_DSCP, qos.cnpDscp()))
+                        .withCnpPcp(fields.get(CNP_PCP, qos.cnpPcp())));
     }
 
-    static QosConfig qos(Fields fields, QosConfig qos) {
-        return qos.withCnpDscp(fields.get(CNP_DSCP, qos.cnpDscp())).withCnpPcp(fields.get(CNP_PCP, qos.cnpPcp()));
+    /** Gives a NIC's receiver its half of the settings. An interval that it has already stays. */
+    static RoceConfig notifying(Fields fields, DcqcnParameters auto, RoceConfig roce) {
+        if (fields.has(CNP_PCP)) {
+            throw fields.place(CNP_PCP).error("a NIC's CNPs take the priority of their DSCP; set cnp_dscp");
+        }
+        return roce.withCnpIntervalPs(Objects.requireNonNullElse(
+                        roce.cnpIntervalPs(), parameters(fields, auto).cnpIntervalPs()))
+                .withCnpDscp(fields.get(CNP_DSCP, roce.cnpDscp()));
     }
 
     static DcqcnParameters parameters(Fields fields, DcqcnParameters auto) {
