@@ -81,6 +81,9 @@ record Folder(Path root, int widthBits) {
     }
 
     private static void makeFolder(Path folder) throws IOException {
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw new IOException(folder + " is not a folder");
+        }
         try {
             Files.createDirectories(folder);
         } catch (IOException e) {

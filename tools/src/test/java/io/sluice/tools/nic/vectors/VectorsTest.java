@@ -281,6 +281,14 @@ class VectorsTest {
     }
 
     @Test
+    void aFileIsNotReplacedByAFolder() throws IOException {
+        Path file = Files.writeString(folder.resolve("notes"), "mine");
+        assertThat(run(file, "--case rnr")).isEqualTo(1);
+        assertThat(errors.toString()).contains("notes is not a folder");
+        assertThat(file).hasContent("mine");
+    }
+
+    @Test
     void aRequesterCaseListsTheWorkToPost() throws IOException {
         JsonNode entry = cases(make("--case requester-nak")).get(0);
         assertThat(entry.get("steps").findValuesAsText("operation")).containsExactly("read", "send", "write", "send");
