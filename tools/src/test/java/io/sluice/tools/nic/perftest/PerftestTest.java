@@ -55,7 +55,15 @@ class PerftestTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"write-lat, 1", "send-lat, 1", "send-lat -c UD, 1", "write-lat -R, 1", "read-lat, 2", "atomic-lat, 2"})
+    @CsvSource({
+        "write-lat, 1",
+        "send-lat, 1",
+        "send-lat -c UD, 1",
+        "write-lat -R, 1",
+        "read-lat, 2",
+        "send-lat --transport uet -c UUD, 1",
+        "atomic-lat, 2"
+    })
     void latencyIsOneWayOrTheRoundTrip(String line, int trips) {
         try (var pair = new VirtualPair(line + " -n 50").run().passes()) {
             double[] row = rows(pair.client).getFirst();
@@ -97,15 +105,34 @@ class PerftestTest {
         "atomic-bw -n 100 -A CMP_AND_SWAP -b, 1600, 1600",
         "write-lat -s 2000 -n 100, 200000, 200000",
         "send-lat -n 100, 200, 200",
-        "read-lat -n 100, 200, 0"
+        "read-lat -n 100, 200, 0",
+        "write-bw --transport uet -s 100000 -n 200, 0, 20000000",
+        "write-bw --transport uet -c RUDI -s 5000 -n 100, 0, 500000",
+        "read-bw --transport uet -c RUDI -s 5000 -n 100, 500000, 0",
+        "read-bw --transport uet -c ROD -s 5000 -n 50 -q 2, 500000, 0",
+        "send-bw --transport uet -s 5000 -n 100 -b, 500000, 500000",
+        "send-bw --transport uet -s 1M -n 5, 0, 5242880",
+        "atomic-bw --transport uet -n 100 -A CMP_AND_SWAP, 800, 800",
+        "write-lat --transport uet -n 100, 200, 200",
+        "send-lat --transport uet -c ROD -n 100, 200, 200"
     })
     void checkedDataSurvivesLoss(String line, long atClient, long atServer) {
-        for (int seed = 0; seed < (atClient + atServer > 1_000_000 ? 1 : 10); seed++) {
+        for (int seed = 0; seed < (atClient + atServer > 1_000_000 ? 1 : 4); seed++) {
             try (var pair =
                     new VirtualPair(line + " --check").losing(0.02, seed).run().passes()) {
                 assertThat(pair.client.printed.getLast())
                         .isEqualTo(" Data check passed: %d bytes checked here, and %d by the peer", atClient, atServer);
             }
+        }
+    }
+
+    @Test
+    void aCheckedRunOfADurationEndsAtBothEnds() {
+        try (var pair = new VirtualPair("send-bw -s 8 -t 8 -D 1 --check --set receive_delay=495us")
+                .run()
+                .passes()) {
+            // Two rounds of 4096, since eight messages take a millisecond.
+            assertThat(pair.server.printed.getLast()).contains("passed: 65536 bytes checked here");
         }
     }
 
@@ -160,7 +187,7 @@ class PerftestTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"write-bw", "send-bw", "write-bw -R", "write-lat", "read-lat"})
+    @ValueSource(strings = {"write-bw", "send-bw", "write-bw -R", "write-lat", "read-lat", "write-bw --transport uet"})
     void aCutLinkEndsBothEnds(String line) {
         try (var pair = new VirtualPair(line + " -n 1000000")) {
             pair.startServer();

@@ -3,6 +3,7 @@ package io.sluice.tools.nic.pingpong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.congestion.time.Picos;
+import io.sluice.engine.frame.Fields;
 import io.sluice.tools.nic.VirtualHost;
 import io.sluice.tools.nic.VirtualPair;
 import java.util.List;
@@ -15,7 +16,9 @@ class PingpongTest {
     @CsvSource({
         "pingpong -g 1, 819200",
         "pingpong --connection UC --ipv6 -s 5000, 1000000",
-        "pingpong --connection UD -r 1, 204800"
+        "pingpong --connection UD -r 1, 204800",
+        "pingpong --transport uet, 819200",
+        "pingpong --transport uet --connection UUD, 204800"
     })
     void bothEndsReportAllBytes(String line, long bytes) {
         try (var pair = new VirtualPair(line + " -c -n 100").run().passes()) {
@@ -34,6 +37,17 @@ class PingpongTest {
                 pair.losing(1, 0).await().passes();
                 assertThat(pair.server.notes).as("seed " + seed).isEmpty();
             }
+        }
+    }
+
+    @Test
+    void aPeerThatLeavesWithoutItsLastAcknowledgementIsNoted() {
+        try (var pair = new VirtualPair("pingpong -n 1 -s 100")) {
+            pair.client.node.wire(0).loseFrames(frame -> Fields.isRoce(frame) && frame.length() < 100);
+            assertThat(pair.run().passes().server.notes)
+                    .singleElement()
+                    .asString()
+                    .contains("without acknowledging");
         }
     }
 

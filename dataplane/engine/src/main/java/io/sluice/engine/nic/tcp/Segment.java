@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mss the value of the maximum segment size option; 0 for none
  */
+@SuppressWarnings("ArrayRecordComponent") // Segments are never compared.
 record Segment(Ends ends, int flags, int sequence, int acknowledgement, int window, int mss, byte[] data) {
     static final byte[] NO_DATA = {};
 

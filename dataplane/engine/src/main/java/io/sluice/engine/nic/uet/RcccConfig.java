@@ -11,8 +11,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param oversubscription of the fabric, if grants should slow down when it is congested; otherwise 0
  */
 @RecordBuilder
-public record RcccConfig(int grantBytes, double lineShare, double oversubscription)
-        implements RcccConfigBuilder.With {
+public record RcccConfig(int grantBytes, double lineShare, double oversubscription) implements RcccConfigBuilder.With {
     public static final RcccConfig DEFAULT = new RcccConfig(RcccReceiver.GRANT_BYTES, RcccReceiver.LINE_SHARE, 0);
 
     public RcccConfig {
