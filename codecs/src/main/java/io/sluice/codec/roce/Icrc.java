@@ -24,44 +24,29 @@ import org.agrona.MutableDirectBuffer;
 public final class Icrc {
     public static final int LENGTH = 4;
 
-    private static final int PREFIX_LENGTH = 8;
+    /** The CRC's register after the eight bytes of ones. */
+    private static final int AFTER_PREFIX = RunningCrc.step(-1, -1L);
 
-    /** Up to this length, copying the packet to mask it is cheaper than a second call of the CRC. */
-    private static final int SHORT_PACKET = 256;
+    // The variant bits in eight bytes of each header, the first byte lowest.
+    private static final long IPV4_CLASS = 0xFF00L;
+    private static final long IPV4_TTL_AND_CHECKSUM = 0xFFFF_00FFL;
+    private static final long IPV6_CLASS_LABEL_AND_LIMIT = 0xFF00_0000_FFFF_FF0FL;
+    private static final long UDP_CHECKSUM = 0xFFFF_0000_0000_0000L;
+    private static final long BTH_CONGESTION = 0xFF_0000_0000L;
 
-    // The variant bits in the first eight bytes of each header.
-    private static final long IPV4_VARIANT = 0x00FF_0000_0000_0000L;
-    private static final long IPV6_VARIANT = 0x0FFF_FFFF_0000_00FFL;
-
-    private final CRC32 crc = new CRC32();
-    private final ChecksumFeed feed = new ChecksumFeed();
-    private final ExpandableArrayBuffer masked = new ExpandableArrayBuffer(PREFIX_LENGTH + SHORT_PACKET);
+    private final RunningCrc crc = new RunningCrc();
 
     /** The ICRC that the frame should have. The frame is only read. */
     public int compute(DirectBuffer buffer, int offset, FrameLayout layout) {
-        int start = offset + layout.networkOffset();
-        int length = layout.end() - LENGTH - layout.networkOffset();
-        int bth = layout.rdmaOffset() - layout.networkOffset();
-        int copied = length <= SHORT_PACKET ? length : bth + Bth.LENGTH;
-        masked.putLong(0, -1L);
-        masked.putBytes(PREFIX_LENGTH, buffer, start, copied);
-        boolean ipv4 = layout.network() == Network.IPV4;
-        masked.putLong(
-                PREFIX_LENGTH, buffer.getLong(start, BIG_ENDIAN) | (ipv4 ? IPV4_VARIANT : IPV6_VARIANT), BIG_ENDIAN);
-        if (ipv4) {
-            masked.putByte(PREFIX_LENGTH + Ipv4.TTL_OFFSET, (byte) -1);
-            masked.putShort(PREFIX_LENGTH + Ipv4.CHECKSUM_OFFSET, (short) -1);
-        }
-        if (layout.network() != Network.GRH) {
-            masked.putShort(PREFIX_LENGTH + bth - Udp.LENGTH + Udp.CHECKSUM_OFFSET, (short) -1);
-        }
-        masked.putByte(PREFIX_LENGTH + bth + Bth.FECN_OFFSET, (byte) -1);
-        crc.reset();
-        crc.update(masked.byteArray(), 0, PREFIX_LENGTH + copied);
-        if (copied < length) {
-            feed.update(crc, buffer, start + copied, length - copied);
-        }
-        return (int) crc.getValue();
+        int at = offset + layout.networkOffset();
+        int bth = offset + layout.rdmaOffset();
+        boolean ipv4 = layout.has(Network.IPV4);
+        int register = masked(AFTER_PREFIX, buffer, at, ipv4 ? IPV4_CLASS : IPV6_CLASS_LABEL_AND_LIMIT);
+        register = masked(register, buffer, at + Long.BYTES, ipv4 ? IPV4_TTL_AND_CHECKSUM : 0);
+        register = RunningCrc.runShort(register, buffer, at + 2 * Long.BYTES, bth - Udp.LENGTH);
+        register = masked(register, buffer, bth - Udp.LENGTH, layout.isIp() ? UDP_CHECKSUM : 0);
+        register = masked(register, buffer, bth, BTH_CONGESTION);
+        return ~crc.run(register, buffer, bth + Long.BYTES, offset + layout.end() - LENGTH);
     }
 
     public boolean verify(DirectBuffer buffer, int offset, FrameLayout layout) {
@@ -76,5 +61,9 @@ public final class Icrc {
     /** The ICRC that the frame has. It travels least significant byte first, so Wireshark shows it reversed. */
     public static int stored(DirectBuffer buffer, int offset, FrameLayout layout) {
         return buffer.getInt(offset + layout.end() - LENGTH, LITTLE_ENDIAN);
+    }
+
+    private static int masked(int register, DirectBuffer buffer, int at, long variant) {
+        return RunningCrc.step(register, buffer.getLong(at, LITTLE_ENDIAN) | variant);
     }
 }
