@@ -273,7 +273,10 @@ final class Flow {
             if (job.operation == Operation.WRITE && job.outcome == Status.SUCCESS && linkWasClean) {
                 require(matches(remote.now, job.at, local.before, job), job, "was never written");
             }
-            if (mayAct && job.isAtomic()) {
+            if (job.operation == Operation.READ && job.mishap == FaultRun.Mishap.BAD_RANGE) {
+                // A READ that fails leaves its buffer undefined.
+                localMay.putBytes(job.at, local.now, job.at, job.length);
+            } else if (mayAct && job.isAtomic()) {
                 localMay.putLong(job.at, job.original, LITTLE_ENDIAN);
                 remoteMay.putLong(
                         job.word,

@@ -79,6 +79,9 @@ final class Egress implements Supply {
                     Tags.tag(frame, vlan);
                 }
                 if (stages.pass(nowPs, 0, true, frame)) {
+                    if (urgent[priority].isEmpty() && ordinary[priority].isEmpty()) {
+                        readyMask &= ~(1 << priority);
+                    }
                     return frame;
                 }
             }
@@ -129,7 +132,10 @@ final class Egress implements Supply {
             unresolved.add(sender);
             return false;
         }
-        queue(sender);
+        sender.queued = sender.mayHaveMore();
+        if (sender.queued) {
+            queue(sender);
+        }
         if (nextHop == HostStack.UNREACHABLE || frame.wireLength() - Ethernet.LENGTH > mtu) {
             chassis.drop(
                     nowPs,

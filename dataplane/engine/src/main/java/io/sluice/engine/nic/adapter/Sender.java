@@ -33,4 +33,9 @@ public abstract class Sender {
      * Its next frame, untagged and with any MAC addresses. After null it is not asked again until {@link Adapter#wake}.
      */
     protected abstract @Nullable Frame poll(long nowPs);
+
+    /** Asked after each frame. False spares it the turn in which it would return null. */
+    protected boolean mayHaveMore() {
+        return true;
+    }
 }

@@ -7,6 +7,10 @@ final class SenderQueue {
     private @Nullable Sender head;
     private @Nullable Sender tail;
 
+    boolean isEmpty() {
+        return head == null;
+    }
+
     void add(Sender sender) {
         Sender last = tail;
         if (last == null) {

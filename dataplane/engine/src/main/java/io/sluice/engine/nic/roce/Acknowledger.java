@@ -1,5 +1,6 @@
 package io.sluice.engine.nic.roce;
 
+import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Aeth;
 import io.sluice.codec.roce.Opcode;
 import io.sluice.congestion.time.Picos;
@@ -86,6 +87,11 @@ final class Acknowledger extends Source {
     }
 
     @Override
+    protected boolean mayHaveMore() {
+        return !waiting.isEmpty();
+    }
+
+    @Override
     protected @Nullable Frame poll(long nowPs) {
         if (waiting.isEmpty() || (replier != null && !precedes(replier.nextSequence()))) {
             return null;
@@ -108,9 +114,12 @@ final class Acknowledger extends Source {
             return null;
         }
         waiting.remove();
-        framer.aeth(ack.syndrome, ack.msn);
-        if (ack.marked || ack.selective) {
-            framer.bth().becn(ack.marked).reservedAfterAckRequest(ack.selective ? Framer.SELECTIVE : 0);
+        framer.aeth(frame, ack.syndrome, ack.msn);
+        if (ack.marked) {
+            framer.flag(frame, Bth.BECN_OFFSET, Framer.BECN);
+        }
+        if (ack.selective) {
+            framer.flag(frame, Bth.PSN_OFFSET, Framer.SELECTIVE);
         }
         framer.finish(frame);
         return ack.echo == null || ack.echo.isEmpty()

@@ -1,5 +1,6 @@
 package io.sluice.engine.nic.roce;
 
+import static java.nio.ByteOrder.BIG_ENDIAN;
 import io.sluice.codec.Header;
 import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.frame.TrafficClass;
@@ -21,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The packet that is being acted on. A NIC has one of these, and points it at each frame in turn. */
 final class Arrival {
-    private final Bth bth = new Bth();
+    private static final int VERSION = 0x000F_0000;
+
+    
     private final Reth reth = new Reth();
     private final Aeth aeth = new Aeth();
     private final Deth deth = new Deth();
@@ -29,6 +32,13 @@ final class Arrival {
     private final AtomicEth atomic = new AtomicEth();
     private final AtomicAckEth atomicAck = new AtomicAckEth();
     private @Nullable Frame frame;
+    
+    // The BTH's three words, read once.
+    private int opcodeWord;
+    private int queuePairWord;
+    private int psnWord;
+
+    private int bthOffset;
     private int opcode;
     private int payloadOffset;
     private int payloadLength;
@@ -37,17 +47,21 @@ final class Arrival {
     Arrival wrap(Frame roce) {
         frame = roce;
         FrameLayout layout = roce.layout();
-        Fields.wrap(bth, roce, layout.rdmaOffset());
-        opcode = Fields.opcode(roce);
-        payloadOffset = layout.rdmaOffset() + Opcode.headerLength(opcode);
-        payloadLength = layout.end() - Icrc.LENGTH - bth.padCount() - payloadOffset;
+        bthOffset = layout.rdmaOffset();
+        long start = roce.buffer().getLong(roce.offset() + bthOffset, BIG_ENDIAN);
+        opcodeWord = (int) (start >>> Integer.SIZE);
+        queuePairWord = (int) start;
+        psnWord = roce.buffer().getInt(roce.offset() + bthOffset + Bth.PSN_OFFSET, BIG_ENDIAN);
+        opcode = opcodeWord >>> 24;
+        payloadOffset = bthOffset + Opcode.headerLength(opcode);
+        payloadLength = layout.end() - Icrc.LENGTH - padCount() - payloadOffset;
         marked = layout.isIp() && TrafficClass.ecn(Fields.trafficClass(roce)) == TrafficClass.CE;
         return this;
     }
 
     /** Whether its headers are all at hand, and of the one version that there is. */
     boolean isSound() {
-        return frame().length() >= payloadOffset && bth.version() == 0;
+        return frame().length() >= payloadOffset && (opcodeWord & VERSION) == 0;
     }
 
     Frame frame() {
@@ -63,20 +77,20 @@ final class Arrival {
     }
 
     int destinationQp() {
-        return Fields.destinationQp(frame());
+        return queuePairWord & Bth.QP_MASK;
     }
 
     int partitionKey() {
-        return bth.partitionKey();
+        return opcodeWord & 0xFFFF;
     }
 
     /** Its PSN as a sequence number that does not wrap: the one nearest to this. */
     long sequenceNear(long sequence) {
-        return sequence + Psn.distance((int) sequence, Fields.psn(frame()));
+        return sequence + Psn.distance((int) sequence, psnWord);
     }
 
     boolean asksForAck() {
-        return bth.ackRequest();
+        return (psnWord & Framer.ACK_REQUEST) != 0;
     }
 
     /** Whether it arrived marked CE. */
@@ -85,12 +99,12 @@ final class Arrival {
     }
 
     boolean echoesMark() {
-        return bth.becn();
+        return (queuePairWord & Framer.BECN) != 0;
     }
 
     /** Whether a sequence NAK names, in place of the MSN, a packet that the responder holds. */
     boolean isSelective() {
-        return (bth.reservedAfterAckRequest() & Framer.SELECTIVE) != 0;
+        return (psnWord & Framer.SELECTIVE) != 0;
     }
 
     int payloadLength() {
@@ -99,7 +113,7 @@ final class Arrival {
 
     /** Whether the pad brings the payload to whole words. */
     boolean isPadded() {
-        return bth.padCount() == Bth.padFor(payloadLength);
+        return padCount() == Bth.padFor(payloadLength);
     }
 
     /** Copies the payload to a range that the region holds, unless only the headers travelled. */
@@ -138,8 +152,13 @@ final class Arrival {
         return view(atomicAck, Opcode.atomicAckEthOffset(opcode));
     }
 
+    private int padCount() {
+        return opcodeWord >>> Framer.PAD_SHIFT & 3;
+    }
+
     private <H extends Header> H view(H header, int offset) {
-        header.wrap(bth.buffer(), bth.offset() + offset, bth.limit());
+        Frame in = frame();
+        header.wrap(in.buffer(), in.offset() + bthOffset + offset, in.offset() + payloadOffset);
         return header;
     }
 }

@@ -137,7 +137,7 @@ final class DatagramPair extends Pair {
             return null;
         }
         int entry = request.destination();
-        context.framer.deth(
+        context.framer.deth(frame, 
                 entry == WorkRequest.CONNECTED
                         ? config.datagramKey()
                         : context.adapter.addressBook().key(entry),

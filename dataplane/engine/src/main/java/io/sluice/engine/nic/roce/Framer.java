@@ -27,21 +27,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a NIC's RoCE frames: {@link #start} one, fill in its extension headers and payload, and {@link #finish} it. */
 final class Framer {
+    // In the BTH's words, which are read and written whole since the flyweight would touch each several times.
+    static final int PAD_SHIFT = 20;
+    static final int BECN = 1 << 30;
+    static final int ACK_REQUEST = 1 << 31;
+
     /** Our own use of a reserved bit after AckReq; see {@link Arrival#isSelective}. */
-    static final int SELECTIVE = 0x40;
+    static final int SELECTIVE = 1 << 30;
 
     private final Adapter adapter;
     private final Counters<RoceCounter> counters;
     private final boolean headersOnly;
     private final int partitionKey;
     private final Icrc icrc = new Icrc();
-    private final Bth bth = new Bth();
+    
     private final Reth reth = new Reth();
-    private final Aeth aeth = new Aeth();
+    
     private final Deth deth = new Deth();
     private final ImmDt immediate = new ImmDt();
     private final AtomicEth atomic = new AtomicEth();
     private final AtomicAckEth atomicAck = new AtomicAckEth();
+    private int bthAt;
     private int opcode;
     private int payloadOffset;
     private int payloadLength;
@@ -70,40 +76,41 @@ final class Framer {
         route.write(frame, length);
         UnsafeBuffer buffer = frame.buffer();
         int at = frame.offset() + route.length();
-        // Whole words, since the flyweight's setters would each read, mask and write.
-        buffer.putInt(at + Bth.OPCODE_OFFSET, opcode << 24 | pad << 20 | partitionKey, BIG_ENDIAN);
+        
+        buffer.putInt(at + Bth.OPCODE_OFFSET, opcode << 24 | pad << PAD_SHIFT | partitionKey, BIG_ENDIAN);
         buffer.putInt(at + Bth.DESTINATION_QP_OFFSET, route.queuePair(), BIG_ENDIAN);
-        buffer.putInt(at + Bth.PSN_OFFSET, (asksForAck ? 1 << 31 : 0) | ((int) sequence & Psn.MASK), BIG_ENDIAN);
-        bth.wrap(buffer, at, frame.offset() + payloadOffset);
-        return frame;
+        buffer.putInt(at + Bth.PSN_OFFSET, (asksForAck ? ACK_REQUEST : 0) | ((int) sequence & Psn.MASK), BIG_ENDIAN);
+        bthAt = at;
+        return frame.parse();
     }
 
-    Bth bth() {
-        return bth;
+    /** Sets a bit in the word of the BTH at this offset. */
+    void flag(Frame frame, int offset, int bit) {
+        frame.buffer().putInt(bthAt + offset, frame.buffer().getInt(bthAt + offset, BIG_ENDIAN) | bit, BIG_ENDIAN);
     }
 
-    void reth(long address, int key, long length) {
-        view(reth, Opcode.rethOffset(opcode))
+    void reth(Frame frame, long address, int key, long length) {
+        view(frame, reth, Opcode.rethOffset(opcode))
                 .virtualAddress(address)
                 .remoteKey(key)
                 .dmaLength((int) length);
     }
 
-    void aeth(int syndrome, int msn) {
-        view(aeth, Opcode.aethOffset(opcode)).msn(msn).syndrome(syndrome);
+    void aeth(Frame frame, int syndrome, int msn) {
+        frame.buffer().putInt(bthAt + Opcode.aethOffset(opcode), syndrome << 24 | (msn & Psn.MASK), BIG_ENDIAN);
     }
 
-    void deth(int key, int sourceQp) {
-        view(deth, Opcode.dethOffset(opcode)).clear();
+    void deth(Frame frame, int key, int sourceQp) {
+        view(frame, deth, Opcode.dethOffset(opcode)).clear();
         deth.queueKey(key).sourceQp(sourceQp);
     }
 
-    void atomicAck(long original) {
-        view(atomicAck, Opcode.atomicAckEthOffset(opcode)).original(original);
+    void atomicAck(Frame frame, long original) {
+        view(frame, atomicAck, Opcode.atomicAckEthOffset(opcode)).original(original);
     }
 
-    void atomic(WorkRequest request) {
-        view(atomic, Opcode.atomicEthOffset(opcode))
+    void atomic(Frame frame, WorkRequest request) {
+        view(frame, atomic, Opcode.atomicEthOffset(opcode))
                 .virtualAddress(request.remoteAddress())
                 .remoteKey(request.remoteKey())
                 .swapOrAdd(request.operand())
@@ -121,10 +128,10 @@ final class Framer {
             return null;
         }
         if (isWrite && offset == 0) {
-            reth(request.remoteAddress(), request.remoteKey(), request.length());
+            reth(frame, request.remoteAddress(), request.remoteKey(), request.length());
         }
         if (left <= mtu && request.hasImmediate()) {
-            view(immediate, Opcode.immDtOffset(opcode)).data(request.immediate());
+            view(frame, immediate, Opcode.immDtOffset(opcode)).data(request.immediate());
         }
         payload(frame, request.region(), request.offset() + offset);
         return frame;
@@ -141,7 +148,7 @@ final class Framer {
     }
 
     Frame finish(Frame frame) {
-        if (frame.parse().length() == frame.wireLength()) {
+        if (frame.length() == frame.wireLength()) {
             icrc.store(frame.buffer(), frame.offset(), frame.layout());
         }
         frame.integrity(Integrity.GOOD);
@@ -155,7 +162,7 @@ final class Framer {
         if (frame == null) {
             return null;
         }
-        Cnp.write(frame.buffer(), bth.offset(), partitionKey, route.queuePair());
+        Cnp.write(frame.buffer(), bthAt, partitionKey, route.queuePair());
         return finish(frame);
     }
 
@@ -172,8 +179,8 @@ final class Framer {
         return isWrite ? send + Opcode.WRITE_FIRST : send;
     }
 
-    private <H extends Header> H view(H header, int offset) {
-        header.wrap(bth.buffer(), bth.offset() + offset, bth.limit());
+    private <H extends Header> H view(Frame frame, H header, int offset) {
+        header.wrap(frame.buffer(), bthAt + offset, frame.offset() + payloadOffset);
         return header;
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.engine.nic.roce;
 
+import io.sluice.engine.frame.Fields;
 import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Icrc;
 import io.sluice.codec.roce.Opcode;
@@ -168,7 +169,11 @@ final class Governor {
     void report(long nowPs, Frame response) {
         if (deliveredBytes > 0) {
             feedback.reset(deliveredBytes, inFlightBytes, rttPs, marked);
-            paths.read(response, feedback.path());
+            if (Opcode.hasPayload(Fields.opcode(response))) {
+                paths.readCollected(response, feedback.path());
+            } else {
+                paths.read(response, feedback.path());
+            }
             control.onAck(nowPs, feedback);
             deliveredBytes = 0;
         }

@@ -1,5 +1,6 @@
 package io.sluice.engine.nic.roce;
 
+import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Aeth;
 import io.sluice.codec.roce.Opcode;
 import io.sluice.codec.roce.Reth;
@@ -221,16 +222,17 @@ final class Replier extends Source {
             reply.next++;
             reply.answered |= reply.next == reply.packets;
         }
-        return context.framer.finish(frame);
+        context.framer.finish(frame);
+        return reply.isAtomic ? frame : context.askPath(frame);
     }
 
     private @Nullable Frame startAtomic(Reply reply) {
         Framer framer = context.framer;
         Frame frame = framer.start(pair.route, Opcode.ATOMIC_ACKNOWLEDGE, reply.first, false, 0);
         if (frame != null) {
-            framer.bth().becn(reply.marked);
-            framer.aeth(Acknowledger.ACK, reply.msn);
-            framer.atomicAck(reply.original);
+            framer.flag(frame, Bth.BECN_OFFSET, reply.marked ? Framer.BECN : 0);
+            framer.aeth(frame, Acknowledger.ACK, reply.msn);
+            framer.atomicAck(frame, reply.original);
         }
         return frame;
     }
@@ -247,7 +249,7 @@ final class Replier extends Source {
         Frame frame = framer.start(
                 pair.route, opcode, reply.first + index, false, (int) Math.min(mtu, reply.length - skipped));
         if (frame != null && (first || last)) {
-            framer.aeth(Acknowledger.ACK, reply.msn);
+            framer.aeth(frame, Acknowledger.ACK, reply.msn);
         }
         if (frame != null && reply.region != null) {
             framer.payload(frame, reply.region, reply.address - reply.region.address() + skipped);
@@ -261,7 +263,7 @@ final class Replier extends Source {
         if (frame == null) {
             return null;
         }
-        context.framer.aeth(Aeth.KIND_NAK << 5 | Aeth.NAK_REMOTE_ACCESS_ERROR, reply.msn - 1);
+        context.framer.aeth(frame, Aeth.KIND_NAK << 5 | Aeth.NAK_REMOTE_ACCESS_ERROR, reply.msn - 1);
         context.framer.finish(frame);
         Verdict.FORBIDDEN.count(context);
         abandon();

@@ -116,6 +116,11 @@ final class Requester extends Source {
     }
 
     @Override
+    protected boolean mayHaveMore() {
+        return cursor < queue.size() || scoreboard != null;
+    }
+
+    @Override
     protected @Nullable Frame poll(long nowPs) {
         if (queue.isEmpty() || retries.isWaiting()) {
             return null;
@@ -335,9 +340,9 @@ final class Requester extends Source {
         Frame frame = context.framer.start(route, opcode, sequence, true, 0);
         if (frame != null && opcode == Opcode.READ_REQUEST) {
             long length = Math.min(mostBytes, request.length() - offset);
-            context.framer.reth(request.remoteAddress() + offset, request.remoteKey(), length);
+            context.framer.reth(frame, request.remoteAddress() + offset, request.remoteKey(), length);
         } else if (frame != null) {
-            context.framer.atomic(request);
+            context.framer.atomic(frame, request);
         }
         return frame;
     }
