@@ -1,5 +1,9 @@
 package io.sluice.engine.nic;
 
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePair;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import io.sluice.engine.nic.verbs.Service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.codec.ip.IpAddress;
@@ -102,6 +106,15 @@ public final class TwoNics implements AutoCloseable {
 
     public Nic nic(int side) {
         return side == 0 ? a : b;
+    }
+
+    /** A queue pair of a and one of b, connected to each other with the usual values. */
+    public QueuePair[] connect(Service service) {
+        QueuePair near = a.createQueuePair(QueuePairConfig.of(service, a.createCompletionQueue(1024)));
+        QueuePair far = b.createQueuePair(QueuePairConfig.of(service, b.createCompletionQueue(1024)));
+        near.connect(Peer.of(address(b), far.number()));
+        far.connect(Peer.of(address(a), near.number()));
+        return new QueuePair[] {near, far};
     }
 
     public long nowPs() {

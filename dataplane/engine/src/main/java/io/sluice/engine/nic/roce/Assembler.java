@@ -58,6 +58,7 @@ final class Assembler {
         }
         Verdict verdict = writes ? write(packet, first, last) : send(packet, last);
         if (verdict == Verdict.DONE) {
+            context.count(RoceCounter.RX_DATA_PACKETS);
             received += bytes;
             isOpen = !last;
         }

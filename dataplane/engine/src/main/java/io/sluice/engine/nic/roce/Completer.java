@@ -42,18 +42,19 @@ final class Completer {
             return false;
         }
         boolean kept = false;
+        long passed = sequence;
         if (packet.opcode() != Opcode.ACKNOWLEDGE) {
             kept = onData(nowPs, packet, sequence);
         } else if (packet.aeth().kind() == Aeth.KIND_ACK) {
             begin(nowPs, packet, sequence);
-            acknowledge(nowPs, sequence + 1);
+            acknowledge(nowPs, ++passed);
         } else if (sequence >= requester.answered()) {
             onNak(nowPs, packet, sequence);
         } else {
             context.count(RoceCounter.STALE_RESPONSES);
         }
         if (requester.oldest() < requester.answered() && !pair.hasFailed()) {
-            onMissingData(nowPs);
+            onMissingData(nowPs, passed > requester.oldest());
         }
         return kept;
     }
@@ -136,6 +137,7 @@ final class Completer {
         if (packet.opcode() == Opcode.ATOMIC_ACKNOWLEDGE) {
             request.region().putLong(request.offset(), packet.atomicAck().original());
         } else {
+            context.count(RoceCounter.RX_DATA_PACKETS);
             packet.copyTo(request.region(), request.offset() + (requester.oldest() - work.first) * mtu);
         }
         requester.onPlaced(nowPs);
@@ -192,16 +194,19 @@ final class Completer {
         }
     }
 
-    /** A later response has come before the data of a READ or an atomic. */
-    private void onMissingData(long nowPs) {
-        switch (context.config.recovery()) {
-            case GO_BACK_N -> askAgain(nowPs);
-            case REORDER -> early().await(nowPs, requester.oldest());
-            case SELECTIVE_REPEAT -> {
-                scoreboard();
-                isNewGap();
-                requester.wake();
-            }
+    /**
+     * The data of a READ or an atomic is behind a later response. Unless this very response skipped it, it may be on its way,
+     * having been asked for again.
+     */
+    private void onMissingData(long nowPs, boolean skipped) {
+        if (context.config.recovery() == RoceConfig.Recovery.REORDER) {
+            early().await(nowPs, requester.oldest());
+        } else if (skipped && repeatsSelectively()) {
+            scoreboard();
+            noteGap();
+            requester.wake();
+        } else if (skipped) {
+            askAgain(nowPs);
         }
     }
 
@@ -213,12 +218,13 @@ final class Completer {
     }
 
     private void askAgain(long nowPs) {
-        if (isNewGap()) {
+        if (noteGap()) {
             requester.retry(nowPs, Loss.GAP);
         }
     }
 
-    private boolean isNewGap() {
+    /** True if this gap is new. */
+    private boolean noteGap() {
         boolean isNew = knownGap != requester.oldest();
         if (isNew) {
             knownGap = requester.oldest();

@@ -64,6 +64,11 @@ final class DatagramPair extends Pair {
     }
 
     @Override
+    public String waitingFor() {
+        return sendQueue.isEmpty() ? "" : output.waitingToSend(context.adapter.nowPs(), null);
+    }
+
+    @Override
     void onPosted(long nowPs, Work work) {
         if (sendQueue.size() == 1) {
             output.wakeFromIdle(nowPs);
@@ -89,6 +94,7 @@ final class DatagramPair extends Pair {
         } else if (receiveQueue.isEmpty()) {
             Verdict.NOT_READY.count(context);
         } else if (receiveQueue.fill(packet, 0) == Status.SUCCESS) {
+            context.count(RoceCounter.RX_DATA_PACKETS);
             Frame frame = packet.frame();
             receiveQueue
                     .succeed(packet, Operation.RECEIVE, packet.payloadLength())

@@ -89,7 +89,7 @@ final class Framer {
         frame.buffer().putInt(bthAt + offset, frame.buffer().getInt(bthAt + offset, BIG_ENDIAN) | bit, BIG_ENDIAN);
     }
 
-    void reth(Frame frame, long address, int key, long length) {
+    private void reth(Frame frame, long address, int key, long length) {
         view(frame, reth, Opcode.rethOffset(opcode))
                 .virtualAddress(address)
                 .remoteKey(key)
@@ -109,7 +109,7 @@ final class Framer {
         view(frame, atomicAck, Opcode.atomicAckEthOffset(opcode)).original(original);
     }
 
-    void atomic(Frame frame, WorkRequest request) {
+    private void atomic(Frame frame, WorkRequest request) {
         view(frame, atomic, Opcode.atomicEthOffset(opcode))
                 .virtualAddress(request.remoteAddress())
                 .remoteKey(request.remoteKey())
@@ -134,6 +134,23 @@ final class Framer {
             view(frame, immediate, Opcode.immDtOffset(opcode)).data(request.immediate());
         }
         payload(frame, request.region(), request.offset() + offset);
+        return frame;
+    }
+
+    /** Starts an atomic, or a READ of at most this many bytes from this offset on. */
+    @Nullable Frame startFetch(Route route, WorkRequest request, long sequence, long offset, long mostBytes) {
+        int opcode = switch (request.operation()) {
+            case COMPARE_SWAP -> Opcode.COMPARE_SWAP;
+            case FETCH_ADD -> Opcode.FETCH_ADD;
+            default -> Opcode.READ_REQUEST;
+        };
+        Frame frame = start(route, opcode, sequence, true, 0);
+        if (frame != null && opcode == Opcode.READ_REQUEST) {
+            long length = Math.min(mostBytes, request.length() - offset);
+            reth(frame, request.remoteAddress() + offset, request.remoteKey(), length);
+        } else if (frame != null) {
+            atomic(frame, request);
+        }
         return frame;
     }
 

@@ -1,5 +1,6 @@
 package io.sluice.engine.nic.roce;
 
+import io.sluice.engine.nic.verbs.Operation;
 import io.sluice.engine.frame.Fields;
 import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Icrc;
@@ -36,6 +37,7 @@ final class Governor {
     private final Paths paths;
     private final long lineRateBps;
     private final int packetBytes;
+    private final int mtu;
     private final boolean goesByAcks;
     private long freeAtPs;
 
@@ -51,7 +53,8 @@ final class Governor {
     private long rttPs;
     private boolean marked;
 
-    private Governor(Context context, Connection connection) {
+    private Governor(Context context, Connection connection, int mtu) {
+        this.mtu = mtu;
         control = context.config.congestion().create(connection);
         feedback = context.feedback;
         paths = context.adapter.paths();
@@ -72,7 +75,7 @@ final class Governor {
                 "%s qp 0x%x".formatted(context.adapter.sourceFor(pair.route.high(), pair.route.low()), pair.number());
         int packetBytes = pair.route.length() + Bth.LENGTH + peer.mtu() + Icrc.LENGTH + context.pathBytes();
         Governor governor =
-                new Governor(context, new Connection(name, nic.port().nominalRateBps(), packetBytes, nic.baseRttPs()));
+                new Governor(context, new Connection(name, nic.port().nominalRateBps(), packetBytes, nic.baseRttPs()), peer.mtu());
         return governor.goesByAcks && !hasAcks ? null : governor;
     }
 
@@ -80,9 +83,7 @@ final class Governor {
         return goesByAcks;
     }
 
-    int packetBytes() {
-        return packetBytes;
-    }
+    
 
     /** When the pacing lets the next packet go. */
     long freeAtPs() {
@@ -126,12 +127,21 @@ final class Governor {
         }
     }
 
-    /**
-     * Counts a packet against the rate and the window.
-     *
-     * @param behind for a READ response, how many come before it, whose time on the wire is no part of its round trip
-     */
-    void onSent(long nowPs, long sequence, int bytes, boolean again, int behind) {
+    /** Counts a request, which takes these sequence numbers, against the rate and the window. */
+    void onRequest(long nowPs, Work work, long from, long end, int requestBytes, boolean again) {
+        boolean countsResponses = goesByAcks && work.request.operation() == Operation.READ;
+        for (long sequence = from; sequence < end; sequence++) {
+            int bytes = sequence == from ? requestBytes : 0;
+            if (countsResponses) {
+                long left = work.request.length() - (sequence - work.first) * mtu;
+                bytes = packetBytes - (int) Math.max(0, mtu - left);
+            }
+            onSent(nowPs, sequence, bytes, again, (int) (sequence - from));
+        }
+    }
+
+    /** The time on the wire of the READ responses that one is {@code behind} is no part of its round trip. */
+    private void onSent(long nowPs, long sequence, int bytes, boolean again, int behind) {
         int slot = slot(sequence);
         if (bytes > 0) {
             pace(nowPs, bytes);

@@ -19,6 +19,16 @@ final class ReliablePair extends ConnectedPair {
     }
 
     @Override
+    public long acknowledgedBytes() {
+        return requester == null ? 0 : requester.acknowledgedBytes();
+    }
+
+    @Override
+    public String waitingFor() {
+        return requester == null ? "" : requester.waitingFor(context.adapter.nowPs());
+    }
+
+    @Override
     void onConnected(Peer peer) {
         requester = new Requester(this, peer);
         completer = new Completer(this, requester, peer.mtu());

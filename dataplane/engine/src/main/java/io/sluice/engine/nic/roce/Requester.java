@@ -1,5 +1,6 @@
 package io.sluice.engine.nic.roce;
 
+import io.sluice.codec.roce.Psn;
 import io.sluice.codec.roce.Opcode;
 import io.sluice.congestion.control.Loss;
 import io.sluice.engine.frame.Frame;
@@ -49,6 +50,8 @@ final class Requester extends Source {
     private long awaited;
 
     private long unposted;
+    private long completedBytes;
+    private long acknowledgedBytes;
 
     Requester(ReliablePair pair, Peer peer) {
         super(pair.context, false, pair.config.trafficClass());
@@ -96,6 +99,23 @@ final class Requester extends Source {
         return awaited > oldest;
     }
 
+    long acknowledgedBytes() {
+        return acknowledgedBytes;
+    }
+
+    String waitingFor(long nowPs) {
+        if (queue.isEmpty()) {
+            return "";
+        }
+        if (retries.isWaiting()) {
+            return "a buffer at the peer, after an RNR NAK";
+        }
+        if (awaitsAnswer()) {
+            return "an answer to PSN " + (oldest & Psn.MASK) + " " + retries.describe(nowPs);
+        }
+        return waitingToSend(nowPs, governor);
+    }
+
     void onPosted(long nowPs, Work work) {
         if (work.fetches && readDepth == 0) {
             work.fault = Status.LOC_QP_OP_ERR;
@@ -139,7 +159,7 @@ final class Requester extends Source {
         boolean asks = end == work.end
                 || end - awaited >= ackInterval
                 || end - oldest >= window
-                || next < unsent && next == oldest;
+                || (next < unsent && next == oldest);
         Frame frame = send(nowPs, work, next, end, asks);
         if (frame != null) {
             next = end;
@@ -229,6 +249,7 @@ final class Requester extends Source {
             if (reached < head.end) {
                 break;
             }
+            completedBytes += head.request.length();
             queue.succeed();
             cursor--;
         }
@@ -242,6 +263,7 @@ final class Requester extends Source {
             governor.onDelivered(oldest, reached);
         }
         oldest = reached;
+        acknowledgedBytes = completedBytes + (queue.isEmpty() ? 0 : (oldest - queue.get(0).first) * mtu);
         if (next <= oldest) {
             next = oldest;
             cursor = 0;
@@ -306,14 +328,15 @@ final class Requester extends Source {
         boolean asks = wantsAck || work.fetches || (governor != null && governor.isFull());
         long offset = (sequence - work.first) * mtu;
         Frame frame = work.fetches
-                ? startFetch(work.request, sequence, offset, (end - sequence) * mtu)
+                ? context.framer.startFetch(route, work.request, sequence, offset, (end - sequence) * mtu)
                 : context.framer.startData(route, Opcode.RC, work.request, offset, mtu, sequence, asks);
         if (frame == null) {
             return starve(nowPs);
         }
         frame = context.askPath(context.framer.finish(frame));
         if (governor != null) {
-            govern(nowPs, governor, work, sequence, end, frame.wireLength());
+            governor.reserve(oldest, end);
+            governor.onRequest(nowPs, work, sequence, end, frame.wireLength(), sequence < unsent);
         }
         if (sequence < unsent) {
             context.count(RoceCounter.RETRANSMITTED_PACKETS);
@@ -329,34 +352,5 @@ final class Requester extends Source {
         }
         unsent = Math.max(unsent, end);
         return frame;
-    }
-
-    private @Nullable Frame startFetch(WorkRequest request, long sequence, long offset, long mostBytes) {
-        int opcode = switch (request.operation()) {
-            case COMPARE_SWAP -> Opcode.COMPARE_SWAP;
-            case FETCH_ADD -> Opcode.FETCH_ADD;
-            default -> Opcode.READ_REQUEST;
-        };
-        Frame frame = context.framer.start(route, opcode, sequence, true, 0);
-        if (frame != null && opcode == Opcode.READ_REQUEST) {
-            long length = Math.min(mostBytes, request.length() - offset);
-            context.framer.reth(frame, request.remoteAddress() + offset, request.remoteKey(), length);
-        } else if (frame != null) {
-            context.framer.atomic(frame, request);
-        }
-        return frame;
-    }
-
-    private void govern(long nowPs, Governor by, Work work, long from, long end, int requestBytes) {
-        by.reserve(oldest, end);
-        boolean countsResponses = by.goesByAcks() && work.request.operation() == Operation.READ;
-        for (long sequence = from; sequence < end; sequence++) {
-            int bytes = sequence == from ? requestBytes : 0;
-            if (countsResponses) {
-                long left = work.request.length() - (sequence - work.first) * mtu;
-                bytes = by.packetBytes() - (int) Math.max(0, mtu - left);
-            }
-            by.onSent(nowPs, sequence, bytes, sequence < unsent, (int) (sequence - from));
-        }
     }
 }

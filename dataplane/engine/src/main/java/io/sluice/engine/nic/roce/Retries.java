@@ -53,6 +53,10 @@ final class Retries {
         return sequence == refused;
     }
 
+    String describe(long nowPs) {
+        return "for %d ns, after %d retries".formatted((nowPs - deadlinePs + timeoutPs) / Picos.NANOSECOND, spent);
+    }
+
     void restart(long nowPs) {
         deadlinePs = nowPs + timeoutPs;
         if (timeoutPs != 0 && !timer.isSet()) {

@@ -8,6 +8,7 @@ import java.util.Locale;
 public enum RoceCounter implements Counters.Described {
     TX_ROCE_PACKETS("packets", "Made for the port, of every kind"),
     RX_ROCE_PACKETS("packets", "Received with a good ICRC"),
+    RX_DATA_PACKETS("packets", "Packets of SENDs, WRITEs and READ responses that were accepted, each once"),
     RX_ICRC_ENCAPSULATED("packets", "Dropped for a bad ICRC"),
     BAD_PKEY("packets", "Dropped for their P_Key"),
     BAD_QKEY("packets", "Datagrams dropped for their Q_Key"),

@@ -13,6 +13,7 @@ abstract class Source extends Sender {
     final Context context;
 
     private @Nullable Timer alarm;
+    private boolean closed;
     private boolean delayed;
     private long startPs;
 
@@ -48,9 +49,20 @@ abstract class Source extends Sender {
         return true;
     }
 
+    /** Why a packet that is ready has not left. */
+    final String waitingToSend(long nowPs, @Nullable Governor governor) {
+        if (governor != null && Picos.isPending(governor.freeAtPs(), nowPs)) {
+            return "the rate of its congestion control";
+        }
+        return context.adapter.isLinkUp() ? "its turn at the port" : "the link to come up";
+    }
+
     final void wakeAt(long atPs) {
         if (alarm == null) {
             alarm = context.adapter.timers().create(_ -> wake());
+            if (closed) {
+                alarm.retire();
+            }
         }
         alarm.setNoLaterThan(atPs);
     }
@@ -61,8 +73,9 @@ abstract class Source extends Sender {
         return null;
     }
 
-    /** Its queue pair has been closed. */
+    /** Its queue pair has been closed. It may still send what was owed. */
     void close() {
+        closed = true;
         if (alarm != null) {
             alarm.retire();
         }

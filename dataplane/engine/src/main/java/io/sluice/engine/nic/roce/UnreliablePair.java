@@ -70,6 +70,11 @@ final class UnreliablePair extends ConnectedPair {
     }
 
     @Override
+    public String waitingFor() {
+        return sendQueue.isEmpty() ? "" : output.waitingToSend(context.adapter.nowPs(), governor);
+    }
+
+    @Override
     void onPosted(long nowPs, Work work) {
         if (work.fetches) {
             work.fault = Status.LOC_QP_OP_ERR;

@@ -49,7 +49,7 @@ class RoceFaultsTest {
                         "req_transport_retries_exceeded")
                 .filter(name -> Long.getLong("seed") == null)
                 .forEach(name -> assertThat(totals.get(name)).as(name).isPositive());
-        System.out.println(recovery + " " + totals);
+        
     }
 
     @Test
@@ -77,7 +77,7 @@ class RoceFaultsTest {
                         (nic, random) -> options(nic, random, RoceConfig.Recovery.GO_BACK_N)));
     }
 
-    private static NicConfig options(NicConfig nic, SplittableRandom random, RoceConfig.Recovery recovery) {
+    static Controls anyControls(SplittableRandom random) {
         List<Controls> controls = List.of(
                 Controls.NONE,
                 Controls.NONE,
@@ -86,10 +86,14 @@ class RoceFaultsTest {
                 new Timely().with(Settings.DEFAULTS),
                 new Swift().with(Settings.DEFAULTS),
                 new Hpcc().with(Settings.DEFAULTS));
+        return controls.get(random.nextInt(controls.size()));
+    }
+
+    private static NicConfig options(NicConfig nic, SplittableRandom random, RoceConfig.Recovery recovery) {
         return nic.withRoce(RoceConfig.DEFAULT
                 .withRecovery(recovery)
                 .withVersion1(random.nextInt(5) == 0)
-                .withCongestion(controls.get(random.nextInt(controls.size())))
+                .withCongestion(anyControls(random))
                 .withSendWindow(random.nextBoolean() ? 256 : random.nextInt(1, 20))
                 .withAckInterval(random.nextInt(1, 20))
                 .withAckDelayPs(random.nextInt(3) == 0 ? random.nextLong(5 * Picos.MICROSECOND) : 0)

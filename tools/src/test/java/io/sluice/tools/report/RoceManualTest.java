@@ -1,0 +1,26 @@
+package io.sluice.tools.report;
+
+import java.util.stream.Collectors;
+import java.io.IOException;
+import io.sluice.engine.nic.roce.RoceCounter;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import io.sluice.tools.Generated;
+
+/** Makes the table of RoCE's counters from their declarations. */
+class RoceManualTest {
+    @Test
+    void pageIsCurrent() throws IOException {
+        Generated.checkFrom(
+                "docs/roce.md",
+                "## Counters",
+                Stream.of(RoceCounter.values())
+                        .map(RoceCounter::info)
+                        .map(info -> "| `%s` | %s | %s |\n".formatted(info.name(), info.unit(), info.meaning()))
+                        .collect(Collectors.joining(
+                                "",
+                                "\nThe names are mlx5's wherever it counts the same thing.\n\n"
+                                        + "| Counter | Unit | Counts |\n| --- | --- | --- |\n",
+                                "")));
+    }
+}
