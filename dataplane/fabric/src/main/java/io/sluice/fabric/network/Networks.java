@@ -9,10 +9,11 @@ import java.util.BitSet;
 /** Builds networks. */
 public final class Networks {
     // The heap that idle nodes were measured to hold.
-    private static final double HOST_BYTES = 8_000;
+    private static final double HOST_BYTES = 7_500;
     private static final double SWITCH_BYTES = 4_000;
-    private static final double SWITCH_PORT_BYTES = 6_000;
-    private static final double ROUTE_BYTES = 200;
+    private static final double SWITCH_PORT_BYTES = 4_100;
+    private static final double ROUTE_BYTES = 220;
+    private static final double FLOW_CONTROL_BYTES = 3_500;
 
     private Networks() {}
 
@@ -38,10 +39,16 @@ public final class Networks {
 
     /** The heap that a network holds before it has traffic. Queue pairs and frames come on top. */
     public static long estimateBytes(Size size) {
+        return estimateBytes(size, true);
+    }
+
+    /** The same, and less if the ports have no flow control. */
+    public static long estimateBytes(Size size, boolean flowControl) {
         double switchPorts = 2.0 * size.links() - size.hosts();
         return (long) (HOST_BYTES * size.hosts()
                 + SWITCH_BYTES * size.switches()
                 + SWITCH_PORT_BYTES * switchPorts
+                + (flowControl ? FLOW_CONTROL_BYTES * 2 * size.links() : 0)
                 + ROUTE_BYTES * size.routes());
     }
 }

@@ -19,13 +19,9 @@ import io.sluice.fabric.topology.Wiring;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.LongPredicate;
 
 /** Switches and NICs on a fabric, with static neighbours and routes over all shortest paths. */
 final class RoutedNetwork implements Network {
-    /** Hardware has no such signal, so its watchdog cannot tell a slow peer from a stuck one. */
-    private static final LongPredicate DRAINING = signal -> Signal.kind(signal) == Signal.DRAINING;
-
     private final NetworkConfig config;
     private final Topology topology;
     private final Wiring wiring;
@@ -182,10 +178,15 @@ final class RoutedNetwork implements Network {
                 link.delayPs() + topology.latencyPs(link.other()),
                 link.delayPs() + topology.latencyPs(link.one()));
         Wire back = node(link.other()).wire(otherPort);
-        there.loseSignals(DRAINING);
-        back.loseSignals(DRAINING);
+        there.loseSignals(RoutedNetwork::isDraining);
+        back.loseSignals(RoutedNetwork::isDraining);
         there.bitErrors(link.bitErrorRate(), configs.seed(topology.nodes() + 2 * index));
         back.bitErrors(link.bitErrorRate(), configs.seed(topology.nodes() + 2 * index + 1));
+    }
+
+    /** Hardware has no such signal, so its watchdog cannot tell a slow peer from a stuck one. */
+    private static boolean isDraining(long signal) {
+        return Signal.kind(signal) == Signal.DRAINING;
     }
 
     private void review(int index) {

@@ -25,7 +25,7 @@ final class Components {
     boolean join(int one, int other) {
         int oneRoot = find(one);
         int otherRoot = find(other);
-        parents[otherRoot] = oneRoot;
+        parents[oneRoot] = otherRoot;
         return oneRoot != otherRoot;
     }
 }

@@ -138,12 +138,12 @@ public final class Wiring {
         for (int index = 0; index < usable.length; index++) {
             if (!broken.get(index) && !link(index).blocked()) {
                 usable[index] = true;
-                joined.join(link(index).other(), link(index).one());
+                joined.join(link(index).one(), link(index).other());
             }
         }
         for (int index = 0; index < usable.length; index++) {
             if (!broken.get(index) && link(index).blocked()) {
-                usable[index] = joined.join(link(index).other(), link(index).one());
+                usable[index] = joined.join(link(index).one(), link(index).other());
             }
         }
         return usable;

@@ -22,12 +22,13 @@ final class Limit {
     }
 
     static void requireMemory(Size size, Place place) {
-        long neededBytes = Networks.estimateBytes(size);
+        long neededBytes = Networks.estimateBytes(size, false);
         long heapBytes = Runtime.getRuntime().maxMemory();
         if (neededBytes > heapBytes) {
-            throw place.error("a fabric of " + size.hosts() + " hosts and " + size.switches() + " switches needs about "
-                    + Quantity.SIZE.rounded(neededBytes) + " before any traffic, and the heap has "
-                    + Quantity.SIZE.rounded(heapBytes) + "; shrink it, or raise -Xmx in SLUICE_JAVA_OPTS");
+            throw place.error(
+                    "a fabric of " + size.hosts() + " hosts and " + size.switches() + " switches needs at least "
+                            + Quantity.SIZE.rounded(neededBytes) + " before any traffic, and the heap has "
+                            + Quantity.SIZE.rounded(heapBytes) + "; shrink it, or raise -Xmx in SLUICE_JAVA_OPTS");
         }
     }
 

@@ -135,7 +135,7 @@ class TopologySectionTest {
             {kind: fat_tree, k: 5}                                   | k: must be even
             {kind: fat_tree, hosts: 1000}                            | 686 and 1024 hosts
             {kind: fat_tree, hosts: 128, k: 4}                       | the other keys give 16 hosts
-            {kind: fat_tree, k: 512}                                 | a fabric of 33554432 hosts and 327680 switches needs about
+            {kind: fat_tree, k: 512}                                 | a fabric of 33554432 hosts and 327680 switches needs at least
             {kind: torus, dimensions: [99, 99, 99, 99, 99, 99, 99, 99]} | before any traffic
             {kind: torus, dimensions: []}                            | needs 1 to 8 lengths
             {kind: torus, dimensions: [124, 2]}                      | packets expire after 63
