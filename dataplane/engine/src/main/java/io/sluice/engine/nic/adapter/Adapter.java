@@ -11,6 +11,7 @@ import io.sluice.engine.nic.verbs.AddressBook;
 import io.sluice.engine.nic.verbs.Memory;
 import io.sluice.engine.node.Chassis;
 import io.sluice.engine.path.Paths;
+import io.sluice.engine.routing.HostStack;
 import io.sluice.engine.timer.Timers;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,6 +68,11 @@ public final class Adapter {
     /** The NIC's address from which to reach this one; null if it has none of that family. */
     public @Nullable IpAddress sourceFor(long high, long low) {
         return port.host.sourceFor(high, low);
+    }
+
+    /** Whether a frame for this address would have to wait while its next hop is asked for. */
+    public boolean isAskingFor(long high, long low) {
+        return port.host.nextHop(nowPs(), high, low) == HostStack.ASKING;
     }
 
     /** The priority in which the next hop will put an IP packet of this class, or a RoCEv1 one. */

@@ -27,6 +27,8 @@ public final class Delivery {
     /** Bounds the answers that wait for the port. */
     private static final int OUTBOX_FRAMES = 16_384;
 
+    private static final int STRANGER_FRAMES = 1024;
+
     final Adapter adapter;
     final UetConfig config;
     final Timing timing;
@@ -48,6 +50,7 @@ public final class Delivery {
     final int controlClass;
 
     private final Outbox outbox;
+    private @Nullable Outbox strangers;
     private final Dispatcher dispatcher;
     private @Nullable Connectionless connectionless;
 
@@ -141,7 +144,7 @@ public final class Delivery {
     void sendAck(Packet request) {
         Frame frame = wire.finish();
         if (frame != null) {
-            outbox.send(signals.echo(request, frame));
+            route(outbox, signals.echo(request, frame));
         }
     }
 
@@ -153,8 +156,20 @@ public final class Delivery {
     void sendBy(Outbox queue) {
         Frame frame = wire.finish();
         if (frame != null) {
-            queue.send(frame);
+            route(queue, frame);
         }
+    }
+
+    /** Answers to an address that is still being asked for queue apart, or one false source would hold up all others. */
+    private void route(Outbox usual, Frame frame) {
+        if (!adapter.isAskingFor(wire.ends().high(), wire.ends().low())) {
+            usual.send(frame);
+            return;
+        }
+        if (strangers == null) {
+            strangers = adapter.outbox(adapter.priorityOf(controlClass, true), STRANGER_FRAMES);
+        }
+        strangers.send(frame);
     }
 
     /** The nominal size of a standard request with this payload. */

@@ -138,6 +138,7 @@ final class Recovery {
                 pdc.fail(false);
                 return;
             }
+            quietSincePs = nowPs;
             lose(nowPs, slot, Loss.TIMEOUT);
         }
         if (mayChase() && !Picos.isBefore(nowPs, chaseDuePs())) {
@@ -328,20 +329,23 @@ final class Recovery {
     }
 
     private void lose(long nowPs, Slot slot, Loss how) {
-        goBack(nowPs, slot);
-        if (pdc.context != null && slot.bytes > 0) {
-            pdc.context.onLoss(nowPs, how, slot.bytes, slot.entropy);
+        int bytes = goBack(nowPs, slot);
+        if (pdc.context != null && bytes > 0) {
+            pdc.context.onLoss(nowPs, how, bytes, slot.entropy);
         }
     }
 
-    /** Has a packet sent again, and under ROD all after it. */
-    private void goBack(long nowPs, Slot slot) {
+    /** Has a packet sent again, and under ROD all after it. Returns their bytes. */
+    private int goBack(long nowPs, Slot slot) {
+        int bytes = slot.bytes;
         window.lose(nowPs, slot);
         for (Slot later = window.slot(slot.psn + 1); pdc.ordered && later != null; later = window.slot(later.psn + 1)) {
             if (later.state == Slot.State.IN_FLIGHT) {
+                bytes += later.bytes;
                 window.lose(nowPs, later);
             }
         }
+        return bytes;
     }
 
     private long deadline(Slot slot) {

@@ -27,6 +27,7 @@ public final class Wire {
     private final boolean headersOnly;
     private final Envelope envelope = new Envelope();
 
+    private Ends ends = new Ends();
     private int pdsType;
     private @Nullable Frame frame;
     private int payloadAt;
@@ -102,7 +103,13 @@ public final class Wire {
         return tss != null;
     }
 
-    Wire to(Ends ends, int trafficClass, int entropy, int type) {
+    /** Those of the last packet begun. */
+    Ends ends() {
+        return ends;
+    }
+
+    Wire to(Ends between, int trafficClass, int entropy, int type) {
+        ends = between;
         ends.address(envelope).trafficClass(trafficClass).sourcePort(entropy);
         pdsType = type;
         frame = null;
