@@ -149,7 +149,10 @@ class AlgorithmsTest {
             switch ((int) any(random, 5) % 8) {
                 case 1 -> flow.control.onCnp(flow.nowPs);
                 case 2 ->
-                    flow.lose(Loss.values()[i % Loss.values().length], link.packetBytes(), any(random, 24) - 1000);
+                    flow.lose(
+                            List.of(Loss.values()).get(i % Loss.values().length),
+                            link.packetBytes(),
+                            any(random, 24) - 1000);
                 default -> {
                     flow.feedback.reset(
                             any(random, 20), any(random, 24) - 1000, any(random, 40), random.nextLong() < 0);

@@ -77,7 +77,8 @@ final class NicSection {
                 .withReceiveDelayPs(fields.get(RECEIVE_DELAY, base.receiveDelayPs()))
                 .withSendDelayPs(fields.get(SEND_DELAY, base.sendDelayPs()))
                 .withStages(OffloadSection.read(fields.get(OFFLOADS, List.of())));
-        RoceConfig roce = RoceSection.read(fields.inner(ROCE), nic);
+        RoceConfig roce =
+                CongestionSection.notifying(fields.inner(CONGESTION), nic, RoceSection.read(fields.inner(ROCE), nic));
         UetConfig uet = UetSection.read(fields.inner(UET), nic);
         Controls controls = CongestionSection.read(
                 fields.inner(CONGESTION), nic, isUet ? uet.congestion() : roce.congestion(), opened);

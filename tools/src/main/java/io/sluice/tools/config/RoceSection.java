@@ -1,13 +1,14 @@
 package io.sluice.tools.config;
 
+import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.roce.RoceConfig;
 import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Key;
-import io.sluice.engine.nic.adapter.NicConfig;
 import io.sluice.tools.config.key.Numbers;
-import java.util.Optional;
-import io.sluice.engine.nic.roce.RoceConfig;
 import io.sluice.tools.config.key.Section;
 import io.sluice.tools.config.key.Words;
+import java.util.Optional;
+
 /** A NIC's {@code roce}. */
 final class RoceSection {
     static final Section KEYS = new Section("roce");

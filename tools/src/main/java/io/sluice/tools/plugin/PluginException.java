@@ -36,6 +36,7 @@ public final class PluginException extends RuntimeException {
     }
 
     @Override
+    @SuppressWarnings("OverrideThrowableToString") // A node prints its fault so, and this one is for the user.
     public String toString() {
         return String.valueOf(getMessage());
     }

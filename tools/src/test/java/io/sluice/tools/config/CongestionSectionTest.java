@@ -75,6 +75,17 @@ class CongestionSectionTest {
         assertThat(dcqcn.rateBps(0)).isEqualTo(30_000_000_000L);
     }
 
+    @Test
+    void dcqcnsSettingsReachTheReceiver() {
+        var changes = Stream.of(
+                        "ip=10.0.0.1/24", "congestion=dcqcn", "congestion.settings={preset: nvidia, cnp_dscp: 46}")
+                .map(text -> Assignment.parse(text, Place.of("--set")))
+                .toList();
+        var roce = NicFile.read(null, "udp:7001", changes).config().roce();
+        assertThat(roce.cnpIntervalPs()).isEqualTo(4 * Picos.MICROSECOND);
+        assertThat(roce.cnpDscp()).isEqualTo(46);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             algorithm=dcqnc                        | did you mean 'dcqcn'?

@@ -1,11 +1,11 @@
 package io.sluice.tools.report;
 
-import java.util.stream.Collectors;
-import java.io.IOException;
 import io.sluice.engine.nic.roce.RoceCounter;
+import io.sluice.tools.Generated;
+import java.io.IOException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.sluice.tools.Generated;
 
 /** Makes the table of RoCE's counters from their declarations. */
 class RoceManualTest {

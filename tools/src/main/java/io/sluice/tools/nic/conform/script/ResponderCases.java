@@ -32,7 +32,11 @@ final class ResponderCases {
                 Case.of("psn-wrap-read", "A READ whose responses cross the wrap", ResponderCases::wrapRead, READ)
                         .wrapping(BEFORE_WRAP),
                 Case.of("send-sizes", "SENDs from no bytes to four packets", t -> sends(t, Segments.SEND), SEND),
-                Case.of("send-immediate", "SENDs of each size with immediate data", t -> sends(t, Segments.SEND_IMMEDIATE), SEND),
+                Case.of(
+                        "send-immediate",
+                        "SENDs of each size with immediate data",
+                        t -> sends(t, Segments.SEND_IMMEDIATE),
+                        SEND),
                 Case.of("write-sizes", "WRITEs from one byte to four packets", t -> writes(t, Segments.WRITE), WRITE),
                 Case.of(
                         "write-immediate",
