@@ -15,7 +15,7 @@ ports:
 
 qos:
   priorities:
-    0: {limit: 64KB, ecn: {kmin: 16KB, kmax: 48KB}}
+    0: {limit: 128KB, ecn: {kmin: 24KB, kmax: 96KB}}
 
 router:
   interfaces:
