@@ -63,10 +63,10 @@ class NicInteropTest {
     private static final List<Run> MAIN = List.of(
             new Run("rping", "rping", "-C 12 -S 3000 -V -v", "ping data: rdma-ping-11: "),
             Run.pingpong("rc", "-n 30", "245760"),
-            Run.perftest("write-bw", "-u 16 -s 10001 -n 30 -t 8", "10001 +30 "),
-            Run.perftest("read-bw", "-u 16 -s 10001 -n 30 -t 8", "10001 +30 "),
-            Run.perftest("send-bw", "-u 16 -s 10001 -n 30 -t 8", "10001 +30 "),
-            Run.perftest("atomic-bw", "-u 16 -n 150", "8 +150 "));
+            Run.perftest("write-bw", "-u 17 -s 10001 -n 30 -t 8", "10001 +30 "),
+            Run.perftest("read-bw", "-u 17 -s 10001 -n 30 -t 8", "10001 +30 "),
+            Run.perftest("send-bw", "-u 17 -s 10001 -n 30 -t 8", "10001 +30 "),
+            Run.perftest("atomic-bw", "-u 17 -n 150", "8 +150 "));
 
     private static final List<Run> MORE = List.of(
             Run.pingpong("uc", "-n 10", "81920"),
