@@ -14,7 +14,7 @@ import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.counter.PriorityCounter;
 import io.sluice.engine.timer.Timer;
 import io.sluice.engine.timer.Timers;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Holds one port's queues for as long as the peer asks, unless the watchdog finds that it is a storm. */
 final class PauseObeyer {
@@ -23,7 +23,7 @@ final class PauseObeyer {
     private final WatchdogConfig.Action action;
     private final long rateBps;
     private final long holdPs;
-    private final Lane[] lanes = new Lane[PortCounters.PRIORITIES];
+    private final @Nullable Lane[] lanes = new Lane[PortCounters.PRIORITIES];
 
     private int pausedMask;
 
@@ -54,9 +54,19 @@ final class PauseObeyer {
         action = port.switchConfig().watchdog().action();
         rateBps = port.config().nominalRateBps();
         holdPs = port.plan().heldPausePs();
-        Arrays.setAll(
-                lanes,
-                priority -> new Lane(priority, port.plan(), port.chassis().timers()));
+        for (int left = port.switchConfig().qos().losslessMask(); left != 0; left &= left - 1) {
+            lane(Integer.numberOfTrailingZeros(left));
+        }
+    }
+
+    /** Only PAUSE and snapshots need those of lossy priorities, so a large simulation is spared them. */
+    private Lane lane(int priority) {
+        Lane lane = lanes[priority];
+        if (lane == null) {
+            lane = new Lane(priority, port.plan(), port.chassis().timers());
+            lanes[priority] = lane;
+        }
+        return lane;
     }
 
     int blockedMask() {
@@ -72,7 +82,7 @@ final class PauseObeyer {
         boolean pfc = control.opcode() == MacControl.PFC;
         int named = pfc ? control.enabled() & losslessMask : PauseControl.ALL_PRIORITIES;
         for (int left = named; left != 0; left &= left - 1) {
-            Lane lane = lanes[Integer.numberOfTrailingZeros(left)];
+            Lane lane = lane(Integer.numberOfTrailingZeros(left));
             setPause(nowPs, lane, pfc ? control.quanta(lane.priority) : control.pauseQuanta());
         }
         return named != 0;
@@ -81,14 +91,14 @@ final class PauseObeyer {
     /** Makes the running pauses of these priorities last until their resume, or until that must have been lost. */
     void hold(long nowPs, int priorityMask) {
         for (int left = pausedMask & priorityMask; left != 0; left &= left - 1) {
-            lanes[Integer.numberOfTrailingZeros(left)].pauseEnd.set(nowPs + holdPs);
+            lane(Integer.numberOfTrailingZeros(left)).pauseEnd.set(nowPs + holdPs);
         }
     }
 
     /** The peer is slow and not stuck, so the watchdog starts its count again. */
     void onDraining(long nowPs, int priorityMask) {
         for (int left = pausedMask & priorityMask; left != 0; left &= left - 1) {
-            Lane lane = lanes[Integer.numberOfTrailingZeros(left)];
+            Lane lane = lane(Integer.numberOfTrailingZeros(left));
             lane.watchdog.onStuck(nowPs, false);
             watch(nowPs, lane);
         }
@@ -96,26 +106,31 @@ final class PauseObeyer {
 
     void onBacklog(long nowPs, int priority) {
         if ((pausedMask & 1 << priority) != 0) {
-            watch(nowPs, lanes[priority]);
+            watch(nowPs, lane(priority));
         }
     }
 
     void resumeAll(long nowPs) {
         for (Lane lane : lanes) {
-            setPause(nowPs, lane, 0);
+            if (lane != null) {
+                setPause(nowPs, lane, 0);
+            }
         }
     }
 
     void report(long nowPs) {
         for (Lane lane : lanes) {
-            port.counters().set(PriorityCounter.RX_PAUSE_DURATION, lane.priority, lane.paused.totalMicros(nowPs));
+            if (lane != null) {
+                port.counters().set(PriorityCounter.RX_PAUSE_DURATION, lane.priority, lane.paused.totalMicros(nowPs));
+            }
         }
     }
 
     void transfer(Snapshot snapshot) {
         pausedMask = snapshot.of(pausedMask);
         overriddenMask = snapshot.of(overriddenMask);
-        for (Lane lane : lanes) {
+        for (int priority = 0; priority < lanes.length; priority++) {
+            Lane lane = lane(priority);
             lane.watchdog.transfer(snapshot);
             lane.pauseEnd.transfer(snapshot);
             lane.watchdogDue.transfer(snapshot);

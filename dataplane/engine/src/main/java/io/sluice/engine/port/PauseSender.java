@@ -15,19 +15,19 @@ import io.sluice.engine.counter.PriorityCounter;
 import io.sluice.engine.frame.Account;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.timer.Timer;
-import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Accounts for the lossless frames that came in on one port, and pauses the peer while it holds too many. */
 final class PauseSender {
     private final PortContext port;
+    private final SharedBuffer buffer;
     private final Transmitter transmitter;
     private final LongConsumer onResume;
     private final boolean perPriority;
     private final long repeatPs;
     private final Timer repeat;
-    private final Group[] groups = new Group[PortCounters.PRIORITIES];
+    private final @Nullable Group[] groups = new Group[PortCounters.PRIORITIES];
     private final MacControl control = new MacControl();
 
     /** Pauses bypass link-level retry, so on a link that needs it they are also repeated after this many bytes; else 0. */
@@ -66,19 +66,33 @@ final class PauseSender {
 
     PauseSender(PortContext port, SharedBuffer buffer, Transmitter transmitter, LongConsumer onResume) {
         this.port = port;
+        this.buffer = buffer;
         this.transmitter = transmitter;
         this.onResume = onResume;
         perPriority = port.config().flowControl() == PortConfig.FlowControl.PFC;
         // A quarter, so that a pause outlives the loss of two repeats, or a late one.
         repeatPs = port.plan().longestPausePs() / 4;
         repeat = port.chassis().timers().create(this::onRepeat);
-        double alpha = port.switchConfig().buffer().losslessAlpha();
-        long headroomBytes = port.plan().headroomBytes();
         repeatBytes =
                 port.config().retry() == null ? 0 : Math.max(1, port.plan().replayBytes() / 4);
+        for (int left = port.switchConfig().qos().losslessMask(); left != 0; left &= left - 1) {
+            group(Integer.numberOfTrailingZeros(left));
+        }
+    }
+
+    private Group group(int priority) {
+        Group group = groups[priority];
+        return group == null ? addGroup(priority) : group;
+    }
+
+    /** Only PAUSE and snapshots need those of lossy priorities, so a large simulation is spared them. */
+    private Group addGroup(int priority) {
+        double alpha = port.switchConfig().buffer().losslessAlpha();
         int gapBytes = 2 * port.config().maxFrameBytes();
-        Arrays.setAll(
-                groups, priority -> new Group(priority, new LosslessGroup(buffer, alpha, headroomBytes, gapBytes)));
+        Group group =
+                new Group(priority, new LosslessGroup(buffer, alpha, port.plan().headroomBytes(), gapBytes));
+        groups[priority] = group;
+        return group;
     }
 
     int wantedMask() {
@@ -86,7 +100,7 @@ final class PauseSender {
     }
 
     boolean charge(long nowPs, Frame frame, long capBytes) {
-        Group group = groups[frame.priority()];
+        Group group = group(frame.priority());
         int bytes = PortPlan.padded(frame.wireLength());
         boolean admitted = group.usage.admit(bytes, capBytes);
         if (admitted) {
@@ -133,6 +147,9 @@ final class PauseSender {
         PortCounters counters = port.counters();
         for (int priority = 0; priority < groups.length; priority++) {
             Group group = groups[priority];
+            if (group == null) {
+                continue;
+            }
             counters.set(PriorityCounter.TX_PAUSE_DURATION, priority, group.paused.totalMicros(nowPs));
             counters.set(PriorityCounter.RX_BUFFER_BYTES, priority, group.usage.heldBytes());
             counters.set(PriorityCounter.RX_HEADROOM_PEAK_BYTES, priority, group.usage.headroomPeakBytes());
@@ -140,7 +157,7 @@ final class PauseSender {
     }
 
     Account account(int priority) {
-        return groups[priority];
+        return group(priority);
     }
 
     void transfer(Snapshot snapshot) {
@@ -151,8 +168,8 @@ final class PauseSender {
         if (repeatBytes != 0) {
             bytesSinceTold = snapshot.of(bytesSinceTold);
         }
-        for (Group group : groups) {
-            group.usage.transfer(snapshot);
+        for (int priority = 0; priority < groups.length; priority++) {
+            group(priority).usage.transfer(snapshot);
         }
     }
 
@@ -190,7 +207,7 @@ final class PauseSender {
 
     private void tell(long nowPs, int pauseMask) {
         for (int left = pauseMask | toldMask; left != 0; left &= left - 1) {
-            Group group = groups[Integer.numberOfTrailingZeros(left)];
+            Group group = group(Integer.numberOfTrailingZeros(left));
             group.paused.set(nowPs, (pauseMask & group.bit) != 0);
         }
         toldMask = pauseMask;
