@@ -13,7 +13,7 @@ public final class Networks {
     private static final double SWITCH_BYTES = 4_000;
     private static final double SWITCH_PORT_BYTES = 4_100;
     private static final double ROUTE_BYTES = 220;
-    private static final double FLOW_CONTROL_BYTES = 3_500;
+    private static final double FLOW_CONTROL_BYTES = 700;
 
     private Networks() {}
 
