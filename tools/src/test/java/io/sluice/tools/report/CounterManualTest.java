@@ -5,6 +5,7 @@ import io.sluice.engine.counter.CounterInfo;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
 import io.sluice.engine.counter.PriorityCounter;
+import io.sluice.engine.nic.uet.UetCounter;
 import io.sluice.live.port.IoCounter;
 import io.sluice.tools.Generated;
 import java.io.IOException;
@@ -25,7 +26,9 @@ class CounterManualTest {
                         + "\n## Drops\n"
                         + table(Stream.of(DropReason.values()).map(PortCounters::info))
                         + "\n## Outside the engine\n"
-                        + table(IoCounter.ALL.stream()));
+                        + table(IoCounter.ALL.stream())
+                        + "\n## A NIC's Ultra Ethernet transport\n"
+                        + table(Stream.of(UetCounter.values()).map(UetCounter::info)));
     }
 
     private static String table(Stream<CounterInfo> counters) {

@@ -1,9 +1,5 @@
 package io.sluice.engine.nic;
 
-import io.sluice.engine.nic.verbs.Peer;
-import io.sluice.engine.nic.verbs.QueuePair;
-import io.sluice.engine.nic.verbs.QueuePairConfig;
-import io.sluice.engine.nic.verbs.Service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.codec.ip.IpAddress;
@@ -19,6 +15,10 @@ import io.sluice.engine.frame.FramePool;
 import io.sluice.engine.frame.Integrity;
 import io.sluice.engine.frame.SlabPool;
 import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePair;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import io.sluice.engine.nic.verbs.Service;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

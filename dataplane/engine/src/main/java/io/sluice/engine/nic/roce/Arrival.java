@@ -1,6 +1,7 @@
 package io.sluice.engine.nic.roce;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
+
 import io.sluice.codec.Header;
 import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.frame.TrafficClass;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class Arrival {
     private static final int VERSION = 0x000F_0000;
 
-    
     private final Reth reth = new Reth();
     private final Aeth aeth = new Aeth();
     private final Deth deth = new Deth();
@@ -32,7 +32,7 @@ final class Arrival {
     private final AtomicEth atomic = new AtomicEth();
     private final AtomicAckEth atomicAck = new AtomicAckEth();
     private @Nullable Frame frame;
-    
+
     // The BTH's three words, read once.
     private int opcodeWord;
     private int queuePairWord;

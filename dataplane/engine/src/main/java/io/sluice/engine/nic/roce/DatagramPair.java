@@ -143,7 +143,8 @@ final class DatagramPair extends Pair {
             return null;
         }
         int entry = request.destination();
-        context.framer.deth(frame, 
+        context.framer.deth(
+                frame,
                 entry == WorkRequest.CONNECTED
                         ? config.datagramKey()
                         : context.adapter.addressBook().key(entry),

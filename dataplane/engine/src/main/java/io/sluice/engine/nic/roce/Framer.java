@@ -3,7 +3,6 @@ package io.sluice.engine.nic.roce;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
 import io.sluice.codec.Header;
-import io.sluice.codec.roce.Aeth;
 import io.sluice.codec.roce.AtomicAckEth;
 import io.sluice.codec.roce.AtomicEth;
 import io.sluice.codec.roce.Bth;
@@ -40,9 +39,9 @@ final class Framer {
     private final boolean headersOnly;
     private final int partitionKey;
     private final Icrc icrc = new Icrc();
-    
+
     private final Reth reth = new Reth();
-    
+
     private final Deth deth = new Deth();
     private final ImmDt immediate = new ImmDt();
     private final AtomicEth atomic = new AtomicEth();
@@ -76,7 +75,7 @@ final class Framer {
         route.write(frame, length);
         UnsafeBuffer buffer = frame.buffer();
         int at = frame.offset() + route.length();
-        
+
         buffer.putInt(at + Bth.OPCODE_OFFSET, opcode << 24 | pad << PAD_SHIFT | partitionKey, BIG_ENDIAN);
         buffer.putInt(at + Bth.DESTINATION_QP_OFFSET, route.queuePair(), BIG_ENDIAN);
         buffer.putInt(at + Bth.PSN_OFFSET, (asksForAck ? ACK_REQUEST : 0) | ((int) sequence & Psn.MASK), BIG_ENDIAN);
@@ -138,7 +137,8 @@ final class Framer {
     }
 
     /** Starts an atomic, or a READ of at most this many bytes from this offset on. */
-    @Nullable Frame startFetch(Route route, WorkRequest request, long sequence, long offset, long mostBytes) {
+    @Nullable
+    Frame startFetch(Route route, WorkRequest request, long sequence, long offset, long mostBytes) {
         int opcode = switch (request.operation()) {
             case COMPARE_SWAP -> Opcode.COMPARE_SWAP;
             case FETCH_ADD -> Opcode.FETCH_ADD;

@@ -1,7 +1,5 @@
 package io.sluice.engine.nic.roce;
 
-import io.sluice.engine.nic.verbs.Operation;
-import io.sluice.engine.frame.Fields;
 import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Icrc;
 import io.sluice.codec.roce.Opcode;
@@ -13,8 +11,10 @@ import io.sluice.congestion.control.Loss;
 import io.sluice.congestion.time.Pacer;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortPlan;
+import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.verbs.Operation;
 import io.sluice.engine.nic.verbs.Peer;
 import io.sluice.engine.path.Paths;
 import java.util.Arrays;
@@ -74,16 +74,14 @@ final class Governor {
         String name =
                 "%s qp 0x%x".formatted(context.adapter.sourceFor(pair.route.high(), pair.route.low()), pair.number());
         int packetBytes = pair.route.length() + Bth.LENGTH + peer.mtu() + Icrc.LENGTH + context.pathBytes();
-        Governor governor =
-                new Governor(context, new Connection(name, nic.port().nominalRateBps(), packetBytes, nic.baseRttPs()), peer.mtu());
+        Governor governor = new Governor(
+                context, new Connection(name, nic.port().nominalRateBps(), packetBytes, nic.baseRttPs()), peer.mtu());
         return governor.goesByAcks && !hasAcks ? null : governor;
     }
 
     boolean goesByAcks() {
         return goesByAcks;
     }
-
-    
 
     /** When the pacing lets the next packet go. */
     long freeAtPs() {

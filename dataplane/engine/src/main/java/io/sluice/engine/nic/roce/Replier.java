@@ -1,7 +1,7 @@
 package io.sluice.engine.nic.roce;
 
-import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Aeth;
+import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.Opcode;
 import io.sluice.codec.roce.Reth;
 import io.sluice.engine.frame.Frame;

@@ -1,13 +1,11 @@
 package io.sluice.engine.nic.roce;
 
-import io.sluice.codec.roce.Psn;
 import io.sluice.codec.roce.Opcode;
+import io.sluice.codec.roce.Psn;
 import io.sluice.congestion.control.Loss;
 import io.sluice.engine.frame.Frame;
-import io.sluice.engine.nic.verbs.Operation;
 import io.sluice.engine.nic.verbs.Peer;
 import io.sluice.engine.nic.verbs.Status;
-import io.sluice.engine.nic.verbs.WorkRequest;
 import io.sluice.engine.table.Ring;
 import org.jspecify.annotations.Nullable;
 

@@ -1,35 +1,36 @@
 package io.sluice.engine.nic.roce;
 
-import static io.sluice.codec.roce.Opcode.WRITE_ONLY;
 import static io.sluice.codec.roce.Opcode.READ_RESPONSE_FIRST;
-import static io.sluice.codec.roce.Opcode.READ_RESPONSE_MIDDLE;
 import static io.sluice.codec.roce.Opcode.READ_RESPONSE_LAST;
+import static io.sluice.codec.roce.Opcode.READ_RESPONSE_MIDDLE;
 import static io.sluice.codec.roce.Opcode.READ_RESPONSE_ONLY;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.Function;
+import static io.sluice.codec.roce.Opcode.WRITE_ONLY;
+import static io.sluice.engine.nic.roce.Script.ACK;
+import static io.sluice.engine.nic.roce.Script.MTU;
+import static io.sluice.engine.nic.verbs.Status.BAD_RESP_ERR;
+import static io.sluice.engine.nic.verbs.Status.LOC_LEN_ERR;
+import static io.sluice.engine.nic.verbs.Status.LOC_PROT_ERR;
+import static io.sluice.engine.nic.verbs.Status.LOC_QP_OP_ERR;
+import static io.sluice.engine.nic.verbs.Status.RETRY_EXC_ERR;
+import static io.sluice.engine.nic.verbs.Status.RNR_RETRY_EXC_ERR;
+import static io.sluice.engine.nic.verbs.Status.SUCCESS;
+import static io.sluice.engine.nic.verbs.Status.WR_FLUSH_ERR;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.sluice.codec.ip.IpAddress;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.sluice.engine.nic.verbs.Peer;
-import io.sluice.congestion.time.Picos;
 import io.sluice.codec.roce.Psn;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.nic.verbs.Peer;
 import io.sluice.engine.nic.verbs.QueuePair;
 import io.sluice.engine.nic.verbs.QueuePairConfig;
 import io.sluice.engine.nic.verbs.Service;
 import io.sluice.engine.nic.verbs.Status;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.sluice.engine.nic.roce.Script.ACK;
-import static io.sluice.engine.nic.roce.Script.MTU;
-import static io.sluice.engine.nic.verbs.Status.SUCCESS;
-import static io.sluice.engine.nic.verbs.Status.LOC_LEN_ERR;
-import static io.sluice.engine.nic.verbs.Status.LOC_QP_OP_ERR;
-import static io.sluice.engine.nic.verbs.Status.LOC_PROT_ERR;
-import static io.sluice.engine.nic.verbs.Status.WR_FLUSH_ERR;
-import static io.sluice.engine.nic.verbs.Status.BAD_RESP_ERR;
-import static io.sluice.engine.nic.verbs.Status.RETRY_EXC_ERR;
-import static io.sluice.engine.nic.verbs.Status.RNR_RETRY_EXC_ERR;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RequesterTest {
     /** Just over the script's timeout. */
@@ -38,7 +39,8 @@ class RequesterTest {
     @Test
     void segmentsAcrossTheWrapWithinItsWindow() {
         try (var s = new Script(Service.RC, roce -> roce.withSendWindow(4), peer -> peer.withSendPsn(Psn.MASK))) {
-            s.post(s.send(5 * MTU + 1)).expect("SEND First 16777215", "SEND Middle 0!", "SEND Middle 1", "SEND Middle 2!");
+            s.post(s.send(5 * MTU + 1))
+                    .expect("SEND First 16777215", "SEND Middle 0!", "SEND Middle 1", "SEND Middle 2!");
             s.receive(s.ack(0, ACK)).expect("SEND Middle 3", "SEND Last 4!").completed();
             assertThat(s.pair.acknowledgedBytes()).isEqualTo(2 * MTU);
             assertThat(s.pair.waitingFor()).isEqualTo("an answer to PSN 1 for 1000 ns, after 0 retries");
@@ -72,9 +74,14 @@ class RequesterTest {
 
     @Test
     void waitsOutAnRnrNakAndTheSequenceNakThatSoftRoceAdds() {
-        try (var s = new Script(Service.RC, roce -> roce, peer -> peer.withRnrRetries(1).withRetries(0))) {
+        try (var s = new Script(
+                Service.RC, roce -> roce, peer -> peer.withRnrRetries(1).withRetries(0))) {
             s.post(s.send(1)).expect("SEND Only 0!");
-            s.receive(s.ack(0, 0x2C), s.ack(0, 0x60)).await(638).expect().await(1).expect("SEND Only 0!");
+            s.receive(s.ack(0, 0x2C), s.ack(0, 0x60))
+                    .await(638)
+                    .expect()
+                    .await(1)
+                    .expect("SEND Only 0!");
             s.receive(s.ack(0, 0x60)).expect().receive(s.ack(0, 0x2C)).completed(RNR_RETRY_EXC_ERR);
         }
     }
@@ -89,8 +96,14 @@ class RequesterTest {
     @CsvSource({"0x61,9", "0x62,10", "0x63,11", "0x64,7", "0x40,7"})
     void fatalNaksHaveTheirUsualNumbers(int syndrome, int number) {
         try (var s = new Script()) {
-            Status status = Stream.of(Status.values()).filter(each -> each.number() == number).findAny().orElseThrow();
-            s.post(s.send(1), s.send(1), s.send(1)).await(1).receive(s.ack(1, syndrome)).completed(SUCCESS, status, WR_FLUSH_ERR);
+            Status status = Stream.of(Status.values())
+                    .filter(each -> each.number() == number)
+                    .findAny()
+                    .orElseThrow();
+            s.post(s.send(1), s.send(1), s.send(1))
+                    .await(1)
+                    .receive(s.ack(1, syndrome))
+                    .completed(SUCCESS, status, WR_FLUSH_ERR);
         }
     }
 
@@ -100,7 +113,8 @@ class RequesterTest {
             s.post(s.fetch(3 * MTU), s.send(1)).expect("READ Request 0! 768", "SEND Only 3!");
             s.receive(s.packet(READ_RESPONSE_FIRST, 0, MTU), s.packet(READ_RESPONSE_LAST, 2, MTU), s.ack(3, ACK));
             s.expect("READ Request 1! 512", "SEND Only 3!").completed();
-            s.receive(s.packet(READ_RESPONSE_MIDDLE, 1, MTU), s.packet(READ_RESPONSE_LAST, 2, MTU)).completed(SUCCESS, SUCCESS);
+            s.receive(s.packet(READ_RESPONSE_MIDDLE, 1, MTU), s.packet(READ_RESPONSE_LAST, 2, MTU))
+                    .completed(SUCCESS, SUCCESS);
             assertThat(s.counter("implied_nak_seq_err")).isEqualTo(1);
         }
     }
@@ -119,7 +133,9 @@ class RequesterTest {
     @Test
     void localErrorsCompleteInTheirTurn() {
         try (var s = new Script()) {
-            s.post(s.send(1), s.send(s.memory.capacity() + 1), s.send(1)).expect("SEND Only 0!").completed();
+            s.post(s.send(1), s.send(s.memory.capacity() + 1), s.send(1))
+                    .expect("SEND Only 0!")
+                    .completed();
             s.receive(s.ack(0, ACK)).expect().completed(SUCCESS, LOC_PROT_ERR, WR_FLUSH_ERR);
         }
         try (var s = new Script()) {
@@ -132,7 +148,9 @@ class RequesterTest {
             s.post(s.send(1), s.fetch(1)).expect("UC SEND Only 0").completed(SUCCESS, LOC_QP_OP_ERR);
         }
         try (var s = new Script(Service.UD, roce -> roce, peer -> peer)) {
-            s.post(s.send(MTU + 1), s.send(1).to(5), s.send(1)).expect("UD SEND Only 0").completed(LOC_LEN_ERR, LOC_QP_OP_ERR, SUCCESS);
+            s.post(s.send(MTU + 1), s.send(1).to(5), s.send(1))
+                    .expect("UD SEND Only 0")
+                    .completed(LOC_LEN_ERR, LOC_QP_OP_ERR, SUCCESS);
         }
     }
 
@@ -143,11 +161,13 @@ class RequesterTest {
                 p.msn = psn;
                 p.edit = bth -> bth.reservedAfterAckRequest(0x40);
             });
-            s.post(s.send(5 * MTU)).expect("SEND First 0", "SEND Middle 1", "SEND Middle 2", "SEND Middle 3", "SEND Last 4!");
+            s.post(s.send(5 * MTU))
+                    .expect("SEND First 0", "SEND Middle 1", "SEND Middle 2", "SEND Middle 3", "SEND Last 4!");
             s.receive(holds.apply(2), holds.apply(4)).expect("SEND Middle 1!", "SEND Middle 3!");
             s.post(s.fetch(3 * MTU)).expect("READ Request 5! 768");
             s.receive(holds.apply(5)).expect("SEND Middle 1!", "SEND Middle 3!");
-            s.receive(s.packet(READ_RESPONSE_FIRST, 5, MTU), s.packet(READ_RESPONSE_LAST, 7, MTU)).expect("READ Request 6! 256");
+            s.receive(s.packet(READ_RESPONSE_FIRST, 5, MTU), s.packet(READ_RESPONSE_LAST, 7, MTU))
+                    .expect("READ Request 6! 256");
             s.receive(s.packet(READ_RESPONSE_ONLY, 6, MTU)).completed(SUCCESS, SUCCESS);
         }
     }
@@ -168,10 +188,13 @@ class RequesterTest {
         try (var s = new Script()) {
             var config = QueuePairConfig.of(Service.RC, s.completions);
             QueuePair fresh = s.nic.createQueuePair(config);
-            assertThatThrownBy(() -> s.nic.createQueuePair(config.withNumber(0x11))).hasMessageContaining("exists");
+            assertThatThrownBy(() -> s.nic.createQueuePair(config.withNumber(0x11)))
+                    .hasMessageContaining("exists");
             assertThatThrownBy(() -> s.pair.connect(Peer.of(Script.PEER, 5))).hasMessageContaining("already");
-            assertThatThrownBy(() -> fresh.connect(Peer.of(Script.PEER, 5).withMtu(1500))).hasMessageContaining("not 1500");
-            assertThatThrownBy(() -> fresh.connect(Peer.of(IpAddress.parse("fd00::1"), 5))).hasMessageContaining("no address");
+            assertThatThrownBy(() -> fresh.connect(Peer.of(Script.PEER, 5).withMtu(1500)))
+                    .hasMessageContaining("not 1500");
+            assertThatThrownBy(() -> fresh.connect(Peer.of(IpAddress.parse("fd00::1"), 5)))
+                    .hasMessageContaining("no address");
             fresh.post(s.send(1));
             s.completed(LOC_QP_OP_ERR);
         }

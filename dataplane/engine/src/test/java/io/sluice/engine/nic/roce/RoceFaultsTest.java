@@ -49,7 +49,6 @@ class RoceFaultsTest {
                         "req_transport_retries_exceeded")
                 .filter(name -> Long.getLong("seed") == null)
                 .forEach(name -> assertThat(totals.get(name)).as(name).isPositive());
-        
     }
 
     @Test

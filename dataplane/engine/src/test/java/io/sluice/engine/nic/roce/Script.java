@@ -1,41 +1,42 @@
 package io.sluice.engine.nic.roce;
 
-import io.sluice.engine.nic.verbs.Access;
-import io.sluice.codec.roce.Aeth;
-import java.util.Arrays;
-import io.sluice.codec.roce.AtomicEth;
 import static java.nio.ByteOrder.BIG_ENDIAN;
-import io.sluice.codec.roce.Bth;
-import io.sluice.engine.nic.verbs.Completion;
-import io.sluice.engine.nic.verbs.CompletionQueue;
-import java.util.function.Consumer;
-import io.sluice.codec.roce.Deth;
-import io.sluice.codec.frame.Envelope;
-import io.sluice.codec.roce.Extension;
-import io.sluice.codec.frame.FrameBuilder;
-import java.util.stream.IntStream;
-import io.sluice.codec.ip.IpAddress;
-import java.util.List;
-import io.sluice.engine.nic.verbs.MemoryRegion;
-import io.sluice.engine.nic.Nic;
-import java.util.Objects;
-import io.sluice.codec.roce.Opcode;
-import io.sluice.engine.nic.verbs.Peer;
-import io.sluice.congestion.time.Picos;
-import io.sluice.codec.roce.Psn;
-import io.sluice.engine.nic.verbs.QueuePair;
-import io.sluice.engine.nic.verbs.QueuePairConfig;
-import io.sluice.codec.roce.Reth;
-import io.sluice.engine.config.RouterConfig;
-import io.sluice.engine.nic.verbs.Service;
-import io.sluice.engine.nic.verbs.Status;
-import java.util.stream.Stream;
-import org.agrona.concurrent.UnsafeBuffer;
-import io.sluice.engine.nic.verbs.WorkRequest;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.codec.frame.Envelope;
+import io.sluice.codec.frame.FrameBuilder;
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.roce.Aeth;
+import io.sluice.codec.roce.AtomicEth;
+import io.sluice.codec.roce.Bth;
+import io.sluice.codec.roce.Deth;
+import io.sluice.codec.roce.Extension;
+import io.sluice.codec.roce.Opcode;
+import io.sluice.codec.roce.Psn;
+import io.sluice.codec.roce.Reth;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.config.RouterConfig;
+import io.sluice.engine.nic.Nic;
 import io.sluice.engine.nic.Sent;
 import io.sluice.engine.nic.TwoNics;
+import io.sluice.engine.nic.verbs.Access;
+import io.sluice.engine.nic.verbs.Completion;
+import io.sluice.engine.nic.verbs.CompletionQueue;
+import io.sluice.engine.nic.verbs.MemoryRegion;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePair;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import io.sluice.engine.nic.verbs.Service;
+import io.sluice.engine.nic.verbs.Status;
+import io.sluice.engine.nic.verbs.WorkRequest;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** One queue pair of a NIC, with the test as its peer. Both directions start at PSN 0, and the MTU is 256. */
 final class Script implements AutoCloseable {
@@ -63,7 +64,10 @@ final class Script implements AutoCloseable {
         int syndrome = ACK;
         int msn;
         Consumer<Bth> edit = _ -> {};
-        final Envelope envelope = new Envelope().macs(2, nic.config().mac()).ip(PEER, TwoNics.address(nic)).trafficClass(106);
+        final Envelope envelope = new Envelope()
+                .macs(2, nic.config().mac())
+                .ip(PEER, TwoNics.address(nic))
+                .trafficClass(106);
 
         Packet(int opcode, int psn, int bytes) {
             this.opcode = opcode;
@@ -93,7 +97,10 @@ final class Script implements AutoCloseable {
                 builder.aeth().syndrome(syndrome).msn(msn);
             }
             if (Opcode.atomicEthOffset(opcode) != Opcode.ABSENT) {
-                builder.extension(new AtomicEth(), Extension.ATOMIC_ETH).virtualAddress(address).remoteKey(key).swapOrAdd(5);
+                builder.extension(new AtomicEth(), Extension.ATOMIC_ETH)
+                        .virtualAddress(address)
+                        .remoteKey(key)
+                        .swapOrAdd(5);
             }
             if (Opcode.dethOffset(opcode) != Opcode.ABSENT) {
                 builder.extension(new Deth(), Extension.DETH).queueKey(key).sourceQp(PEER_QP);
@@ -166,13 +173,17 @@ final class Script implements AutoCloseable {
     /** Asserts all that the NIC has sent since the last time, or sends within a microsecond. */
     Script expect(String... packets) {
         await(1);
-        assertThat(link.sent.subList(heard, link.sent.size())).map(Script::describe).containsExactly(packets);
+        assertThat(link.sent.subList(heard, link.sent.size()))
+                .map(Script::describe)
+                .containsExactly(packets);
         heard = link.sent.size();
         return this;
     }
 
     Script completed(Status... statuses) {
-        assertThat(Stream.generate(completions::poll).takeWhile(Objects::nonNull).map(Completion::status))
+        assertThat(Stream.generate(completions::poll)
+                        .takeWhile(Objects::nonNull)
+                        .map(Completion::status))
                 .containsExactly(statuses);
         return this;
     }
@@ -204,8 +215,10 @@ final class Script implements AutoCloseable {
         }
         String text = Opcode.name(bth.opcode()).replace("RC ", "") + " " + bth.psn() + (bth.ackRequest() ? "!" : "");
         return switch (bth.opcode()) {
-            case Opcode.READ_REQUEST -> text + " " + frame.buffer().getInt(at + Bth.LENGTH + Reth.DMA_LENGTH_OFFSET, BIG_ENDIAN);
-            case Opcode.ATOMIC_ACKNOWLEDGE -> text + " was " + frame.buffer().getLong(at + Bth.LENGTH + Aeth.LENGTH, BIG_ENDIAN);
+            case Opcode.READ_REQUEST ->
+                text + " " + frame.buffer().getInt(at + Bth.LENGTH + Reth.DMA_LENGTH_OFFSET, BIG_ENDIAN);
+            case Opcode.ATOMIC_ACKNOWLEDGE ->
+                text + " was " + frame.buffer().getLong(at + Bth.LENGTH + Aeth.LENGTH, BIG_ENDIAN);
             default -> text;
         };
     }

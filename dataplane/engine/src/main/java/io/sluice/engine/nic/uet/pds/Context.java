@@ -107,7 +107,7 @@ final class Context extends Sender {
         long rateBps = control.rateBps(nowPs);
         if (rateBps < lineRateBps) {
             pacer.rate(Math.max(1, rateBps));
-            pacer.send(nowPs, bytes);
+            pacer.send(nowPs, bytes + pds.signals.overheadBytes());
         }
         if (credit != null) {
             credit.onSent(bytes);

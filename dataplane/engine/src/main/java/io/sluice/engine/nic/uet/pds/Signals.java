@@ -30,6 +30,11 @@ final class Signals {
         return Paths.isMarked(packet.frame()) ? PathTags.csig(packet.frame()) : Csig.NONE;
     }
 
+    /** What {@link #ask} adds to a request. */
+    int overheadBytes() {
+        return adapter.paths().overhead(wantsTrace, wantsTag);
+    }
+
     /** Takes a finished request, and returns it with room for the switches. */
     @Nullable
     Frame ask(@Nullable Frame request) {

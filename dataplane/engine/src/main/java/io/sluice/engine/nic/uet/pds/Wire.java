@@ -25,6 +25,7 @@ public final class Wire {
     private final @Nullable TssEndpoint tss;
     private final int sealBytes;
     private final boolean headersOnly;
+    private final UetCrc checksum = new UetCrc();
     private final Envelope envelope = new Envelope();
 
     private Ends ends = new Ends();
@@ -134,7 +135,7 @@ public final class Wire {
     Frame finish() {
         Frame made = frame;
         if (made != null && made.length() == made.wireLength() && crc) {
-            builder.finish();
+            checksum.store(made.buffer(), made.offset(), made.parse().layout());
         } else if (made != null && tss != null && !tss.seal(made.parse())) {
             adapter.drop(made, DropReason.BAD_CHECKSUM);
             return null;
