@@ -152,8 +152,9 @@ final class Completer {
         boolean isSelective = held > sequence && held < requester.unsent();
         begin(nowPs, packet, isSelective ? held : NONE);
         if (isSelective && repeatsSelectively()) {
-            scoreboard().onHeld(held);
-            if (pair.governor != null && !pair.sendQueue.find(held).fetches) {
+            Work work = pair.sendQueue.find(held);
+            scoreboard().onHeld(held, requester.endOfRequest(work, held));
+            if (pair.governor != null && !work.fetches) {
                 pair.governor.onDelivered(held, held + 1);
             }
         }

@@ -316,7 +316,7 @@ final class Requester extends Source {
     }
 
     /** A long READ is always cut at the same places, since the responder answers again only within one request. */
-    private long endOfRequest(Work work, long sequence) {
+    long endOfRequest(Work work, long sequence) {
         return work.fetches
                 ? Math.min(work.end, sequence + readPackets - (sequence - work.first) % readPackets)
                 : sequence + 1;

@@ -33,9 +33,12 @@ final class Scoreboard {
         resentBefore = new long[span];
     }
 
-    void onHeld(long sequence) {
-        held[slot(sequence)] = sequence;
-        frontier = Math.max(frontier, sequence + 1);
+    /** The responder holds the request that takes these sequence numbers. */
+    void onHeld(long from, long end) {
+        for (long sequence = from; sequence < end; sequence++) {
+            held[slot(sequence)] = sequence;
+        }
+        frontier = Math.max(frontier, from + 1);
     }
 
     /** After a timeout or a refusal: all that is not known to have arrived is lost, and so is the expected one. */

@@ -164,8 +164,8 @@ class RequesterTest {
             s.post(s.send(5 * MTU))
                     .expect("SEND First 0", "SEND Middle 1", "SEND Middle 2", "SEND Middle 3", "SEND Last 4!");
             s.receive(holds.apply(2), holds.apply(4)).expect("SEND Middle 1!", "SEND Middle 3!");
-            s.post(s.fetch(3 * MTU)).expect("READ Request 5! 768");
-            s.receive(holds.apply(5)).expect("SEND Middle 1!", "SEND Middle 3!");
+            s.post(s.fetch(3 * MTU), s.send(1)).expect("READ Request 5! 768", "SEND Only 8!");
+            s.receive(holds.apply(5), holds.apply(8)).expect("SEND Middle 1!", "SEND Middle 3!");
             s.receive(s.packet(READ_RESPONSE_FIRST, 5, MTU), s.packet(READ_RESPONSE_LAST, 7, MTU))
                     .expect("READ Request 6! 256");
             s.receive(s.packet(READ_RESPONSE_ONLY, 6, MTU)).completed(SUCCESS, SUCCESS);
