@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SprayingTest {
-    private static final long NOW = Long.MAX_VALUE - Picos.MILLISECOND;
+    private long nowPs = Long.MAX_VALUE - Picos.MILLISECOND;
 
     @Test
     void obliviousUsesEachValueOnceInEachPass() {
@@ -34,7 +34,7 @@ class SprayingTest {
     void bitmapSkipsAValueForAsManyPassesAsItsPenalty(Outcome outcome, int passes) {
         PathChooser chooser = chooser(new Bitmap());
         int entropy = next(chooser, 64).getFirst();
-        chooser.onOutcome(NOW, entropy, outcome);
+        chooser.onOutcome(nowPs, entropy, outcome);
         assertThat(next(chooser, 63 * passes)).doesNotContain(entropy);
         assertThat(next(chooser, 65)).contains(entropy);
     }
@@ -43,7 +43,7 @@ class SprayingTest {
     void bitmapStillChoosesWhenEveryPathIsBad() {
         PathChooser chooser = chooser(new Bitmap());
         List<Integer> all = next(chooser, 64);
-        all.forEach(entropy -> chooser.onOutcome(NOW, entropy, Outcome.TIMED_OUT));
+        all.forEach(entropy -> chooser.onOutcome(nowPs, entropy, Outcome.TIMED_OUT));
         assertThat(next(chooser, 2000)).hasSameElementsAs(all);
     }
 
@@ -51,25 +51,27 @@ class SprayingTest {
     void repsRecyclesTheLastEightCleanValuesAndFreezesAfterATimeout() {
         PathChooser chooser = chooser(new Reps());
         List<Integer> sent = next(chooser, 40).stream().distinct().limit(11).toList();
-        sent.subList(0, 10).forEach(entropy -> chooser.onOutcome(NOW, entropy, Outcome.CLEAN));
-        chooser.onOutcome(NOW, sent.get(10), Outcome.MARKED);
-        chooser.onOutcome(NOW, 7, Outcome.CLEAN);
+        sent.subList(0, 10).forEach(entropy -> chooser.onOutcome(nowPs, entropy, Outcome.CLEAN));
+        chooser.onOutcome(nowPs, sent.get(10), Outcome.MARKED);
+        chooser.onOutcome(nowPs, 7, Outcome.CLEAN);
         assertThat(next(chooser, 8)).isEqualTo(sent.subList(2, 10));
         assertThat(Set.copyOf(next(chooser, 1000))).hasSize(64);
-        chooser.onOutcome(NOW, sent.get(10), Outcome.TIMED_OUT);
-        chooser.onOutcome(NOW + 9 * Picos.MILLISECOND, sent.get(10), Outcome.MARKED);
+        chooser.onOutcome(nowPs, sent.get(10), Outcome.TIMED_OUT);
+        nowPs += 9 * Picos.MILLISECOND;
+        chooser.onOutcome(nowPs, sent.get(10), Outcome.MARKED);
         assertThat(next(chooser, 100)).hasSameElementsAs(sent.subList(2, 10));
-        chooser.onOutcome(NOW + 11 * Picos.MILLISECOND, sent.get(10), Outcome.CLEAN);
+        nowPs += 2 * Picos.MILLISECOND;
+        chooser.onOutcome(nowPs, sent.get(10), Outcome.CLEAN);
         assertThat(Set.copyOf(next(chooser, 16))).hasSizeGreaterThan(8);
-        assertThat(chooser.next(NOW)).isEqualTo(sent.get(10));
+        assertThat(chooser.next(nowPs)).isEqualTo(sent.get(10));
     }
 
     @Test
     void mixedRecyclesFirstAndOtherwiseAvoidsBadPaths() {
         PathChooser chooser = chooser(new Mixed());
         List<Integer> sent = next(chooser, 64);
-        sent.subList(0, 20).forEach(entropy -> chooser.onOutcome(NOW, entropy, Outcome.CLEAN));
-        chooser.onOutcome(NOW, sent.get(30), Outcome.NACKED);
+        sent.subList(0, 20).forEach(entropy -> chooser.onOutcome(nowPs, entropy, Outcome.CLEAN));
+        chooser.onOutcome(nowPs, sent.get(30), Outcome.NACKED);
         assertThat(next(chooser, 20)).isEqualTo(sent.subList(0, 20));
         assertThat(next(chooser, 63)).doesNotHaveDuplicates().doesNotContain(sent.get(30));
     }
@@ -78,7 +80,7 @@ class SprayingTest {
         return spraying.with(Settings.DEFAULTS).create(new SeededRandom(3));
     }
 
-    private static List<Integer> next(PathChooser chooser, int count) {
-        return Stream.generate(() -> chooser.next(NOW)).limit(count).toList();
+    private List<Integer> next(PathChooser chooser, int count) {
+        return Stream.generate(() -> chooser.next(nowPs)).limit(count).toList();
     }
 }
