@@ -25,7 +25,7 @@ interface Endpoint {
         return null;
     }
 
-    /** @throws Unreachable if it cannot in time */
+    /** Opens a connection that suits the case, or throws {@link Unreachable}. */
     Connection connect(Bench bench, Case test);
 
     /** What an endpoint must be running for a case. */

@@ -117,8 +117,8 @@ final class RoceVectors {
                 envelope,
                 peer.queuePair(),
                 deviceQp,
-                peer.receivePsn(),
-                peer.sendPsn(),
+                /* sendPsn= */ peer.receivePsn(),
+                /* receivePsn= */ peer.sendPsn(),
                 recipe.mtu(),
                 new Terms.Region(region.address(), region.key(), region.length()),
                 test.needs());

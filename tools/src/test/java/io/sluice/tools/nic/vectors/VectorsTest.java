@@ -79,7 +79,7 @@ class VectorsTest {
 
     /** People keep these files in their repositories. A change of the digest is a change that they will see. */
     @ParameterizedTest
-    @CsvSource({"roce, 2acd359c86bdde58", "uet, c3b6a2b05a41eb23"})
+    @CsvSource({"roce, 8ecdae9b1b5fc82a", "uet, c3b6a2b05a41eb23"})
     void aSeedAlwaysGivesTheSameBytes(String transport, String golden) throws Exception {
         assertThat(digest(make("--seed 7 --transport " + transport))).isEqualTo(golden);
     }

@@ -19,6 +19,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  * @param msn of a response, its own; of a request, the one that its ACK should have
  */
 @RecordBuilder
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Draft(
         int opcode,
         int psn,

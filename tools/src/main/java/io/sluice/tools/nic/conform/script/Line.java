@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries one connection's frames to and from the endpoint, live or in virtual time. */
 public interface Line {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Arrival(long timePs, byte[] frame) {}
 
     long nowPs();
