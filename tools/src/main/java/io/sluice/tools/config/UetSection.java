@@ -50,8 +50,8 @@ final class UetSection {
     private static final Key<Boolean> EACH_MESSAGE = ACKS.key(
             "each_message",
             Words.FLAG,
-            "`true`",
-            "A sender asks for one at the end of each message, not just of its last.");
+            "`false`",
+            "In-order work asks for one after each message, not just when nothing more waits.");
 
     private static final Section TIMERS = new Section("uet_timers");
     private static final Key<Long> TIMEOUT =

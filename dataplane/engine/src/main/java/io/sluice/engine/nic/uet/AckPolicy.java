@@ -8,12 +8,12 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param bytes once this many are unacknowledged, a packet counting as at least 1,024; 0 for every packet
  * @param onMark for each packet that is marked CE
  * @param onSyn for each packet of a PDC that is not confirmed yet
- * @param eachMessage whether the initiator asks at the end of every message, or only when it has nothing more to send
+ * @param eachMessage whether in-order work asks at the end of every message, or only when nothing more waits
  */
 @RecordBuilder
 public record AckPolicy(int bytes, boolean onMark, boolean onSyn, boolean eachMessage)
         implements AckPolicyBuilder.With {
-    public static final AckPolicy DEFAULT = new AckPolicy(16_384, true, true, true);
+    public static final AckPolicy DEFAULT = new AckPolicy(16_384, true, true, false);
 
     public AckPolicy {
         if (bytes < 0) {

@@ -274,6 +274,25 @@ class DeliveryTest {
     }
 
     @Test
+    void orderOutlastsPdcsThatWearOut() {
+        try (Talk talk = Talk.of(Service.ROD, uet -> uet.withPdcs(PdcConfig.DEFAULT.withLifetimePackets(1)))) {
+            var doomed =
+                    talk.a.nic.createQueuePair(QueuePairConfig.of(Service.ROD, talk.a.nic.createCompletionQueue(1)));
+            talk.b.post(talk.receive(0, 8));
+            talk.b.post(talk.receive(0, 8));
+            talk.lose("a ROD");
+            talk.a.post(talk.send(0, 1));
+            doomed.post(talk.write(0, 1));
+            talk.a.post(talk.send(0, 2));
+            doomed.fail();
+            talk.run(100);
+
+            assertThat(talk.a.count("uet_pdcs_opened")).isEqualTo(3);
+            assertThat(talk.b.done()).extracting(Talk.Done::length).containsExactly(1L, 2L);
+        }
+    }
+
+    @Test
     void aMillionIdleAddressesCostNoPdc() {
         try (Talk talk = Talk.of(Service.RUD)) {
             AddressBook book = talk.a.nic.addressBook();

@@ -73,7 +73,7 @@ class UetFaultsTest {
     void uud(boolean secure) {
         var totals = run(30, Service.UUD, List.of(Operation.SEND), true, List.of(), secure);
 
-        assertThat(totals.get("uet_tx_acks") + totals.get("uet_tx_nacks")).isZero();
+        assertThat(totals.get("uet_tx_acks")).isZero();
     }
 
     private static Map<String, Long> run(

@@ -66,7 +66,7 @@ public abstract class Message extends Chained<Message> {
 
     /** Whether its end is worth an ACK of its own. */
     protected boolean wantsAck() {
-        return true;
+        return false;
     }
 
     /** A response other than the default one. Any data follows its header in the packet. */

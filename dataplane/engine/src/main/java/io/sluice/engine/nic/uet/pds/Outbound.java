@@ -227,13 +227,12 @@ final class Outbound {
     }
 
     private boolean wantsAck(long nowPs, Message message, Context context) {
-        boolean wanted =
-                (message.passed && message.wantsAck() && pds.config.acks().eachMessage())
-                        || !pdc.backlog.hasUnsent()
-                        || isWindowFull()
-                        || context.isRunningOut()
-                        // A slow trickle must not wait for the target's count of bytes.
-                        || nowPs - askedAtPs > pds.adapter.config().baseRttPs();
+        boolean wanted = (message.passed && message.wantsAck())
+                || !pdc.backlog.hasUnsent()
+                || isWindowFull()
+                || context.isRunningOut()
+                // A slow trickle must not wait for the target's count of bytes.
+                || nowPs - askedAtPs > pds.adapter.config().baseRttPs();
         askedAtPs = wanted ? nowPs : askedAtPs;
         return wanted;
     }

@@ -5,6 +5,7 @@ import io.sluice.codec.uet.Pds;
 import io.sluice.codec.uet.PdsControl;
 import io.sluice.codec.uet.PdsRequest;
 import io.sluice.congestion.time.Picos;
+import io.sluice.engine.nic.uet.Timing;
 import io.sluice.engine.nic.uet.UetCounter;
 import io.sluice.engine.table.Chained;
 import io.sluice.engine.timer.Timer;
@@ -265,7 +266,10 @@ public final class Pdc extends Chained<Pdc> {
 
     private void onQuiet(long nowPs) {
         // The initiator should be the one to notice, so the target waits longer.
-        long duePs = activeAtPs + pds.timing.idlePs() * (initiator ? 1 : 2);
+        long waitPs = pds.timing.idlePs() * (initiator ? 1 : 2);
+        // An offer of a first PSN must outlast the initiator's longest timeout.
+        long duePs = activeAtPs
+                + (used ? waitPs : Math.max(waitPs, 2 * Timing.backOff(pds.timing.timeoutPs(), Integer.MAX_VALUE)));
         if (Picos.isBefore(nowPs, duePs) && !(used && isInHurry() && isIdle())) {
             timer.set(duePs);
         } else if (!used) {
@@ -309,8 +313,13 @@ public final class Pdc extends Chained<Pdc> {
         pds.pdcs.unlist(this);
         state = State.FREE;
         if (predecessor != null) {
-            predecessor.successor = null;
+            // It ends before its turn, so its successor waits for what it was waiting for.
+            predecessor.successor = successor;
+            if (successor != null) {
+                successor.predecessor = predecessor;
+            }
             predecessor = null;
+            successor = null;
         }
         startSuccessor();
         dissolve(false);

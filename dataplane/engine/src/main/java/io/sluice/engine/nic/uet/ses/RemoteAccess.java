@@ -49,11 +49,6 @@ final class RemoteAccess {
         }
 
         @Override
-        protected boolean wantsAck() {
-            return false;
-        }
-
-        @Override
         protected void write(int index, Wire wire, Views views) {
             if (token != 0 && ses.named(token, ends()) == null) {
                 response.refuse(ReturnCode.CANCELLED);

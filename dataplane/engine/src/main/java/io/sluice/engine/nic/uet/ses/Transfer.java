@@ -213,6 +213,12 @@ final class Transfer extends Message {
         return opcode == Ses.READ ? 0 : span;
     }
 
+    /** Work that may complete out of order needs an ACK of its own to do so. */
+    @Override
+    protected boolean wantsAck() {
+        return ses.config.acks().eachMessage() || !endpoint().config.inOrder();
+    }
+
     @Override
     protected boolean readsData() {
         return opcode == Ses.READ && !cancels;
