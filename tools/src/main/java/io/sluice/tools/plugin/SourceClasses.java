@@ -101,7 +101,7 @@ final class SourceClasses extends ClassLoader {
                     return text;
                 }
 
-                /** As with {@code java FILE}, the file need not be named after its class. */
+                // As with "java FILE", the file need not be named after its class.
                 @Override
                 public boolean isNameCompatible(String simpleName, JavaFileObject.Kind kind) {
                     return !simpleName.endsWith("-info");

@@ -21,7 +21,6 @@ import java.util.regex.Pattern;
  * so neither a crash nor another process with the same file can repeat it. One block is always fetched ahead.
  */
 public final class CounterFile implements CounterBlocks {
-    private static final String FORMAT = "version: 1\nnext_counter: 0x%012x\n";
     private static final Pattern TEXT = Pattern.compile("version: 1\nnext_counter: 0x(\\p{XDigit}{12})\n");
     private static final int MOST_BYTES = 128;
 
@@ -76,7 +75,8 @@ public final class CounterFile implements CounterBlocks {
                 // Not below its own last, even if the file has been put back to an older copy.
                 long block = Math.max(firstFree(channel), takenUpTo);
                 takenUpTo = block + PACKETS;
-                ByteBuffer text = StandardCharsets.US_ASCII.encode(FORMAT.formatted(takenUpTo));
+                ByteBuffer text =
+                        StandardCharsets.US_ASCII.encode("version: 1\nnext_counter: 0x%012x\n".formatted(takenUpTo));
                 while (text.hasRemaining()) {
                     channel.write(text, text.position());
                 }
