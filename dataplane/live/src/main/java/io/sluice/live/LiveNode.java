@@ -2,9 +2,9 @@ package io.sluice.live;
 
 import io.sluice.engine.Engine;
 import io.sluice.engine.Links;
+import io.sluice.engine.PluginFailure;
 import io.sluice.engine.counter.CounterInfo;
 import io.sluice.engine.frame.FramePool;
-import io.sluice.engine.offload.StageFailure;
 import io.sluice.live.capture.Captures;
 import io.sluice.live.config.LiveConfig;
 import io.sluice.live.config.LivePort;
@@ -215,7 +215,7 @@ public final class LiveNode<E extends Engine> implements AutoCloseable {
         errors.record(fault);
         if (firstFault.complete(fault)) {
             config.messages()
-                    .accept((fault instanceof StageFailure ? "stopping: " : "stopping after an internal error: ")
+                    .accept((fault instanceof PluginFailure ? "stopping: " : "stopping after an internal error: ")
                             + fault);
         }
     }

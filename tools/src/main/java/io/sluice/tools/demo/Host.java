@@ -2,6 +2,7 @@ package io.sluice.tools.demo;
 
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.engine.Decisions;
+import io.sluice.engine.DropReason;
 import io.sluice.engine.nic.Nic;
 import io.sluice.engine.nic.verbs.Access;
 import io.sluice.engine.nic.verbs.MemoryRegion;
@@ -41,8 +42,8 @@ final class Host implements AutoCloseable {
         return node.call((tapped, _) -> function.apply(tapped.engine()));
     }
 
-    /** Makes a queue pair at the receiver for one of this host's writers, and returns what starts the writing. */
-    Runnable connect(Writer writer, Host receiver, Service service) {
+    /** Makes a queue pair at the receiver for one of this host's writers, and connects the two. */
+    void connect(Writer writer, Host receiver, Service service) {
         Peer sender = Peer.of(address, writer.queuePair()).withTimeout(TIMEOUT);
         MemoryRegion target = receiver.call(nic -> nic.memory()
                 .register(
@@ -53,8 +54,12 @@ final class Host implements AutoCloseable {
             queuePair.connect(sender);
             return queuePair.number();
         });
-        return () ->
-                node.run(_ -> writer.start(Peer.of(receiver.address, number).withTimeout(TIMEOUT), target));
+        node.run(_ -> writer.connect(Peer.of(receiver.address, number).withTimeout(TIMEOUT), target));
+    }
+
+    /** What it has dropped, without what the switch flooded and was meant for another. */
+    long drops() {
+        return call(nic -> nic.portCounters().drops() - nic.portCounters().get(DropReason.NOT_FOR_NIC));
     }
 
     /** One of its transport's counters. */

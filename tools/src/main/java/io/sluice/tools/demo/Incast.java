@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,16 +94,25 @@ public final class Incast implements AutoCloseable {
         if (!nodes().allMatch(node -> node.awaitLinks(LINK_LIMIT))) {
             throw new LiveException("the demo's UDP links on loopback did not come up; does a firewall drop them?");
         }
+        hosts.subList(1, hosts.size()).forEach(this::addWriter);
+    }
+
+    /** The wait ends by itself, with an error completion if need be. */
+    private void addWriter(Host sender) {
+        Writer writer = sender.call(nic -> new Writer(nic, scheme.service()));
+        writers.add(writer);
+        sender.connect(writer, hosts.get(RECEIVER), scheme.service());
+        while (!sender.call(_ -> writer.isReady()) && !sender.node().ended().isDone()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+        }
     }
 
     private Outcome measure(Duration length) {
-        List<Runnable> starts = new ArrayList<>();
-        for (Host sender : hosts.subList(1, hosts.size())) {
-            writers.add(sender.call(nic -> new Writer(nic, scheme.service())));
-            starts.add(sender.connect(writers.getLast(), hosts.get(RECEIVER), scheme.service()));
-        }
         long startNs = System.nanoTime();
-        starts.forEach(Runnable::run);
+        for (int sender = 0; sender < SENDERS; sender++) {
+            Writer writer = writers.get(sender);
+            hosts.get(1 + sender).node().run(_ -> writer.start());
+        }
         LongSummaryStatistics queue = new LongSummaryStatistics();
         while (System.nanoTime() - startNs < length.toNanos()) {
             LockSupport.parkNanos(SAMPLE_INTERVAL.toNanos());
@@ -139,8 +149,7 @@ public final class Incast implements AutoCloseable {
         long drops = drops(counters);
         long resent = 0;
         for (Host host : hosts) {
-            drops += drops(host.node().counters())
-                    + host.call(nic -> nic.portCounters().drops());
+            drops += drops(host.node().counters()) + host.drops();
             resent += host.counter("retransmitted_packets");
         }
         return new Outcome(

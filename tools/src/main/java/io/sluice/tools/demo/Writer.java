@@ -25,6 +25,7 @@ final class Writer {
     private final QueuePair queuePair;
     private final MemoryRegion source;
     private final WorkRequest work = new WorkRequest();
+    private boolean ready;
     private long deliveredBytes;
     private Status failure = Status.SUCCESS;
 
@@ -39,9 +40,18 @@ final class Writer {
         return queuePair.number();
     }
 
-    void start(Peer receiver, MemoryRegion target) {
+    /** Sends one WRITE, which finds the receiver's MAC address and has the code loaded before anything is measured. */
+    void connect(Peer receiver, MemoryRegion target) {
         queuePair.connect(receiver);
-        work.write(source, 0, MESSAGE_BYTES, target.address(), target.key());
+        queuePair.post(work.write(source, 0, MESSAGE_BYTES, target.address(), target.key()));
+    }
+
+    /** Whether that first WRITE has ended. */
+    boolean isReady() {
+        return ready;
+    }
+
+    void start() {
         for (int i = 0; i < DEPTH; i++) {
             queuePair.post(work);
         }
@@ -58,12 +68,13 @@ final class Writer {
 
     private void poll() {
         for (Completion done = completions.poll(); done != null; done = completions.poll()) {
-            if (done.status() == Status.SUCCESS) {
+            if (done.status() != Status.SUCCESS && failure == Status.SUCCESS) {
+                failure = done.status();
+            } else if (ready && failure == Status.SUCCESS) {
                 deliveredBytes += MESSAGE_BYTES;
                 queuePair.post(work);
-            } else if (failure == Status.SUCCESS) {
-                failure = done.status();
             }
+            ready = true;
         }
     }
 }

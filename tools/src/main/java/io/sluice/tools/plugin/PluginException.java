@@ -1,11 +1,12 @@
 package io.sluice.tools.plugin;
 
+import io.sluice.engine.PluginFailure;
 import io.sluice.tools.config.tree.ConfigException;
 import io.sluice.tools.text.Printable;
 import java.util.stream.Stream;
 
 /** A user's plug-in has thrown, or given an answer that makes no sense. The message is one line for the user. */
-public final class PluginException extends RuntimeException {
+public final class PluginException extends PluginFailure {
     private static final long serialVersionUID = 1;
 
     /** The problem follows the plug-in's name, as in "gave a rate of 0". */
@@ -33,11 +34,5 @@ public final class PluginException extends RuntimeException {
                         .filter(at -> at.getFileName() != null && !(fault instanceof ClassNotFoundException))
                         .map(at -> " (" + at.getFileName() + ":" + at.getLineNumber() + ")")
                         .orElse("");
-    }
-
-    @Override
-    @SuppressWarnings("OverrideThrowableToString") // A node prints its fault so, and this one is for the user.
-    public String toString() {
-        return String.valueOf(getMessage());
     }
 }

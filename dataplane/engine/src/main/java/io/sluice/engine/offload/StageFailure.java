@@ -1,19 +1,15 @@
 package io.sluice.engine.offload;
 
+import io.sluice.engine.PluginFailure;
 import java.util.stream.Stream;
 
 /** A user's {@link Stage} has thrown. The engine that ran it must not be used again, except to stop it. */
-public final class StageFailure extends RuntimeException {
+public final class StageFailure extends PluginFailure {
     private static final long serialVersionUID = 1;
 
     StageFailure(Stage stage, Throwable cause) {
-        super("the offload stage " + stage.getClass().getName() + " threw " + cause + where(stage, cause), cause);
-    }
-
-    @Override
-    @SuppressWarnings("OverrideThrowableToString") // A node prints its fault so, and this one is for the user.
-    public String toString() {
-        return String.valueOf(getMessage());
+        super("the offload stage " + stage.getClass().getName() + " threw " + cause + where(stage, cause));
+        initCause(cause);
     }
 
     private static String where(Stage stage, Throwable cause) {

@@ -43,6 +43,7 @@ final class Sampler {
     private long intervalPs;
 
     /** The first count of bytes is of all flows, and the rest are of the first few. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and far too many to box.
     private record Sample(int[] depths, long[] deliveredBytes) {}
 
     Sampler(Scenario scenario, Exits exits, Workload workload) {

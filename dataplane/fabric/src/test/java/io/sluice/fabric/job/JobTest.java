@@ -70,7 +70,7 @@ class JobTest {
                     .collectives()
                     .getFirst()
                     .timePs();
-            assertThat(timePs).isBetween(trips * 2 * Picos.MICROSECOND, trips * 2_200 * Picos.NANOSECOND);
+            assertThat(timePs).isBetween(trips * 2L * Picos.MICROSECOND, trips * 2_200L * Picos.NANOSECOND);
         }
     }
 
