@@ -63,19 +63,19 @@ final class RoceSection {
         if (partitionKey == 0x8000) {
             throw fields.place(PARTITION_KEY).error("0x8000 is partition 0, which is not valid");
         }
-        return base.with()
-                .version1(fields.get(VERSION, base.version1() ? 1 : 2) == 1)
-                .partitionKey(partitionKey)
-                .sendWindow(fields.get(WINDOW, base.sendWindow()))
-                .ackInterval(fields.get(ACK_INTERVAL, base.ackInterval()))
-                .ackDelayPs(fields.get(ACK_DELAY, base.ackDelayPs()))
-                .recovery(fields.get(RECOVERY, base.recovery()))
-                .reorderPackets(fields.get(REORDER_PACKETS, base.reorderPackets()))
-                .reorderTimeoutPs(fields.get(REORDER_TIMEOUT, base.reorderTimeoutPs()))
-                .sendsCnps(fields.get(CNP, base.sendsCnps()))
-                .cnpIntervalPs(fields.getOrNull(CNP_INTERVAL, base.cnpIntervalPs()))
-                .cnpDelayPs(fields.get(CNP_DELAY, base.cnpDelayPs()))
-                .cnpDscp(fields.get(CNP_DSCP, nic.qos().cnpDscp()))
-                .build();
+        return new RoceConfig(
+                fields.get(VERSION, base.version1() ? 1 : 2) == 1,
+                base.congestion(),
+                partitionKey,
+                fields.get(WINDOW, base.sendWindow()),
+                fields.get(ACK_INTERVAL, base.ackInterval()),
+                fields.get(ACK_DELAY, base.ackDelayPs()),
+                fields.get(RECOVERY, base.recovery()),
+                fields.get(REORDER_PACKETS, base.reorderPackets()),
+                fields.get(REORDER_TIMEOUT, base.reorderTimeoutPs()),
+                fields.get(CNP, base.sendsCnps()),
+                fields.getOrNull(CNP_INTERVAL, base.cnpIntervalPs()),
+                fields.get(CNP_DELAY, base.cnpDelayPs()),
+                fields.get(CNP_DSCP, nic.qos().cnpDscp()));
     }
 }

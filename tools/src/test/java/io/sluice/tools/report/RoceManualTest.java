@@ -17,10 +17,12 @@ class RoceManualTest {
                 Stream.of(RoceCounter.values())
                         .map(RoceCounter::info)
                         .map(info -> "| `%s` | %s | %s |\n".formatted(info.name(), info.unit(), info.meaning()))
-                        .collect(Collectors.joining(
-                                "",
-                                "\nThe names are mlx5's wherever it counts the same thing.\n\n"
-                                        + "| Counter | Unit | Counts |\n| --- | --- | --- |\n",
-                                "")));
+                        .collect(Collectors.joining("", """
+
+                                The names are mlx5's wherever it counts the same thing.
+
+                                | Counter | Unit | Counts |
+                                | --- | --- | --- |
+                                """, "")));
     }
 }

@@ -310,7 +310,7 @@ class ResponderTest {
         for (int seed = 0; seed < Integer.getInteger("seeds", 1000); seed++) {
             var random = new SplittableRandom(seed);
             int kind = random.nextInt(5);
-            var recovery = RoceConfig.Recovery.values()[seed % 3];
+            var recovery = List.of(RoceConfig.Recovery.values()).get(seed % 3);
             Service service = kind == 0 ? Service.UC : kind == 1 ? Service.UD : Service.RC;
             try (var s = new Script(
                     service,
@@ -349,7 +349,7 @@ class ResponderTest {
         var packet = s.packet(
                 opcode, random.nextInt(10) == 0 ? random.nextInt(1 << 24) : Psn.add(random.nextInt(8), -1), bytes);
         packet.key = transport == UD ? 0x1111_1111 : window.key();
-        packet.address = window.address() + 8 * random.nextInt(-2, 130);
+        packet.address = window.address() + 8L * random.nextInt(-2, 130);
         packet.length = random.nextBoolean()
                 ? bytes
                 : random.nextInt(9) == 0 ? random.nextInt() : sizes[random.nextInt(sizes.length)];
