@@ -11,7 +11,6 @@ import io.sluice.engine.nic.uet.Profile;
 import io.sluice.engine.nic.uet.RcccConfig;
 import io.sluice.engine.nic.uet.Timing;
 import io.sluice.engine.nic.uet.UetConfig;
-import io.sluice.engine.nic.uet.UetConfigBuilder;
 import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Key;
 import io.sluice.tools.config.key.Numbers;
@@ -122,21 +121,21 @@ final class UetSection {
         if (fields.has(TSS) && nic.headersOnly()) {
             throw fields.place(TSS).error("TSS needs whole frames, and these NICs store only headers");
         }
-        return UetConfigBuilder.builder(uet)
-                .profile(fields.get(PROFILE, uet.profile()))
-                .spraying(fields.get(SPRAYING, uet.spraying()))
-                .credit(fields.has(CREDIT) ? credit(fields.get(CREDIT)) : uet.credit())
-                .tss(fields.has(TSS) ? TssSection.read(fields.get(TSS), nic) : uet.tss())
-                .crc(fields.get(CRC, uet.crc()))
-                .csig(fields.get(CSIG, uet.csig()))
-                .csigAckType(fields.get(CSIG_ACK_TYPE, uet.csigAckType()))
-                .acks(acks(fields.inner(ACK_POLICY), uet.acks()))
-                .timing(timing(fields.inner(TIMING), uet.timing()))
-                .dscps(dscps(fields.inner(DSCPS), uet.dscps(), nic.qos().trim()))
-                .pdcs(pdcs(fields, uet.pdcs()))
-                .eagerBytes(fields.get(EAGER, (long) uet.eagerBytes()).intValue())
-                .waitsForBuffers(fields.get(WAITS, uet.waitsForBuffers()))
-                .build();
+        return new UetConfig(
+                fields.get(PROFILE, uet.profile()),
+                uet.congestion(),
+                fields.has(CREDIT) ? credit(fields.get(CREDIT)) : uet.credit(),
+                fields.get(SPRAYING, uet.spraying()),
+                fields.get(CRC, uet.crc()),
+                fields.has(TSS) ? TssSection.read(fields.get(TSS), nic) : uet.tss(),
+                fields.get(CSIG, uet.csig()),
+                fields.get(CSIG_ACK_TYPE, uet.csigAckType()),
+                dscps(fields.inner(DSCPS), uet.dscps(), nic.qos().trim()),
+                acks(fields.inner(ACK_POLICY), uet.acks()),
+                timing(fields.inner(TIMING), uet.timing()),
+                pdcs(fields, uet.pdcs()),
+                fields.get(EAGER, (long) uet.eagerBytes()).intValue(),
+                fields.get(WAITS, uet.waitsForBuffers()));
     }
 
     private static @Nullable RcccConfig credit(Fields fields) {
@@ -175,7 +174,7 @@ final class UetSection {
         try {
             return new Dscps(fields.get(DATA, base.data()), fields.get(CONTROL, base.control()), trimmed, lastHop);
         } catch (IllegalArgumentException e) {
-            throw fields.place().error(e.getMessage());
+            throw fields.place().error(String.valueOf(e.getMessage()));
         }
     }
 

@@ -90,7 +90,9 @@ class RandomPacketsTest {
             case 2 -> request.read(local, 0, bytes, address, remote.key());
             case 3 -> request.compareSwap(local, 0, address, remote.key(), 1, 2);
             case 4 -> request.atomic(local, 0, 64, address, remote.key(), SesAtomic.SUM, SesAtomic.TYPE_FP16);
-            default -> request.send(local, 0, bytes).handshake(Handshake.values()[random.nextInt(3)]);
+            default ->
+                request.send(local, 0, bytes)
+                        .handshake(List.of(Handshake.values()).get(random.nextInt(3)));
         };
     }
 

@@ -95,18 +95,15 @@ final class Dispatcher {
     private boolean onControl(long nowPs) {
         PdsControl control = packet.pds(pds.in.control);
         Grants grants = pds.grants;
-        switch (control.controlType()) {
-            case PdsControl.NOOP, PdsControl.NEGOTIATION, PdsControl.CLOSE_COMMAND, PdsControl.CLOSE_REQUEST -> {
-                return onNumbered(nowPs, control.rod());
-            }
-            case PdsControl.CREDIT_REQUEST -> {
-                return grants != null && grants.onRequest(nowPs, packet, control);
-            }
+        return switch (control.controlType()) {
+            case PdsControl.NOOP, PdsControl.NEGOTIATION, PdsControl.CLOSE_COMMAND, PdsControl.CLOSE_REQUEST ->
+                onNumbered(nowPs, control.rod());
+            case PdsControl.CREDIT_REQUEST -> grants != null && grants.onRequest(nowPs, packet, control);
             default -> {
                 Pdc pdc = control.syn() ? null : pds.pdcs.find(control.destinationPdc(), packet.ends);
-                return pdc != null && pdc.onControl(nowPs, packet, control);
+                yield pdc != null && pdc.onControl(nowPs, packet, control);
             }
-        }
+        };
     }
 
     /** A request, or a control packet with a PSN, whose header starts the same way. */
