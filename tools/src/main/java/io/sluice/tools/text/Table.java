@@ -43,6 +43,15 @@ public final class Table {
         return rows.size() > 1;
     }
 
+    /** The headings and then the rows, as printable text. */
+    public List<List<String>> cells() {
+        return List.copyOf(rows);
+    }
+
+    public boolean isNumeric(int column) {
+        return rows.stream().skip(1).map(row -> row.get(column)).allMatch(NUMERIC.asMatchPredicate());
+    }
+
     @Override
     public String toString() {
         List<StringBuilder> lines = rows.stream().map(_ -> new StringBuilder()).toList();
@@ -57,7 +66,7 @@ public final class Table {
     private void appendColumn(int column, List<StringBuilder> lines) {
         List<String> cells = rows.stream().map(row -> row.get(column)).toList();
         int width = cells.stream().mapToInt(String::length).max().orElseThrow();
-        boolean right = cells.stream().skip(1).allMatch(NUMERIC.asMatchPredicate());
+        boolean right = isNumeric(column);
         for (int row = 0; row < cells.size(); row++) {
             String cell = cells.get(row);
             String padding = " ".repeat(width - cell.length());

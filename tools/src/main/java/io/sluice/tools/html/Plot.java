@@ -1,0 +1,148 @@
+package io.sluice.tools.html;
+
+import io.sluice.tools.text.Printable;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Series over two axes. Each is thinned as it is added to a few thousand samples, which keep its outline and extremes;
+ * zooming shows no more than those. Samples that are not finite are left out, and so is a series without samples. The x
+ * values must rise, except those of points.
+ */
+public final class Plot extends Chart {
+    private static final double[] NONE = {};
+
+    private final Axis xAxis;
+    private final Axis yAxis;
+    private final List<Series> series = new ArrayList<>();
+    private String shared = "";
+    private boolean legend;
+
+    private enum Kind {
+        LINE,
+        STEPS,
+        POINTS,
+        SPREAD,
+        MARKERS,
+        SPANS
+    }
+
+    private record Series(
+            Kind kind,
+            String name,
+            List<BigDecimal> x,
+            List<BigDecimal> y,
+            List<BigDecimal> low,
+            List<BigDecimal> high) {}
+
+    private record Data(Axis x, Axis y, String shared, boolean legend, List<Series> series) {}
+
+    public Plot(String title, Axis x, Axis y) {
+        super(title);
+        xAxis = x;
+        yAxis = y;
+    }
+
+    /** Takes the page's whole width, and zooms together with the other plots that give this name. */
+    public Plot sharing(String axisName) {
+        shared = axisName;
+        return this;
+    }
+
+    /** Shows the legend even for a single series. */
+    public Plot withLegend() {
+        legend = true;
+        return this;
+    }
+
+    public Plot line(String name, double[] x, double[] y) {
+        return add(Kind.LINE, name, Thinning.line(xAxis, x, y, rising(name, x, y)), x, y, NONE, NONE);
+    }
+
+    /** Each value holds until the next x. */
+    public Plot steps(String name, double[] x, double[] y) {
+        return add(Kind.STEPS, name, Thinning.line(xAxis, x, y, rising(name, x, y)), x, y, NONE, NONE);
+    }
+
+    public Plot points(String name, double[] x, double[] y) {
+        return add(Kind.POINTS, name, Thinning.points(xAxis, yAxis, x, y, finite(name, x, y)), x, y, NONE, NONE);
+    }
+
+    /** A line through points, each with a whisker from low to high. */
+    public Plot spread(String name, double[] x, double[] y, double[] low, double[] high) {
+        return add(Kind.SPREAD, name, Thinning.line(xAxis, x, y, rising(name, x, y, low, high)), x, y, low, high);
+    }
+
+    /** Events, as lines across the plot. */
+    public Plot markers(String name, double[] x) {
+        return add(Kind.MARKERS, name, Thinning.line(xAxis, x, x, rising(name, x)), x, NONE, NONE, NONE);
+    }
+
+    /** Periods, as bands across the plot. Those that overlap, or lie too close to tell apart, are joined. */
+    public Plot spans(String name, double[] from, double[] to) {
+        double[] ends = to.clone();
+        return add(Kind.SPANS, name, Thinning.joinSpans(from, ends, rising(name, from, to)), from, ends, NONE, NONE);
+    }
+
+    /** For each x, the share of these values that are at most x. They may come in any order. */
+    public Plot distribution(String name, double[] values) {
+        double[] sorted =
+                Arrays.stream(values).filter(Double::isFinite).sorted().toArray();
+        // The least value comes twice, so that the curve rises from zero.
+        double[] x = new double[sorted.length == 0 ? 0 : sorted.length + 1];
+        double[] shares = new double[x.length];
+        Arrays.setAll(x, i -> sorted[Math.max(0, i - 1)]);
+        Arrays.setAll(shares, i -> (double) i / sorted.length);
+        return steps(name, x, shares);
+    }
+
+    @Override
+    String classes() {
+        return shared.isEmpty() ? "plot" : "plot wide";
+    }
+
+    @Override
+    Object data() {
+        return new Data(xAxis, yAxis, shared, legend, series);
+    }
+
+    private Plot add(Kind kind, String name, int[] kept, double[] x, double[] y, double[] low, double[] high) {
+        if (kept.length > 0) {
+            series.add(new Series(
+                    kind, Printable.of(name), pick(x, kept), pick(y, kept), pick(low, kept), pick(high, kept)));
+        }
+        return this;
+    }
+
+    private static List<BigDecimal> pick(double[] values, int[] kept) {
+        return values.length == 0
+                ? List.of()
+                : Arrays.stream(kept).mapToObj(i -> number(values[i])).toList();
+    }
+
+    /** The indices at which every column is finite. */
+    private static int[] finite(String name, double[]... columns) {
+        IntStream indices = IntStream.range(0, columns[0].length);
+        for (double[] column : columns) {
+            if (column.length != columns[0].length) {
+                throw new IllegalArgumentException("the columns of " + Printable.quote(name) + " differ in length");
+            }
+            indices = indices.filter(i -> Double.isFinite(column[i]));
+        }
+        return indices.toArray();
+    }
+
+    /** The same, for columns of which the first must rise. */
+    private static int[] rising(String name, double[]... columns) {
+        int[] indices = finite(name, columns);
+        for (int i = 1; i < indices.length; i++) {
+            if (columns[0][indices[i]] < columns[0][indices[i - 1]]) {
+                throw new IllegalArgumentException("x falls at sample " + indices[i] + " of " + Printable.quote(name));
+            }
+        }
+        return indices;
+    }
+}

@@ -1,0 +1,245 @@
+// Series over two axes, with values under the pointer and zoom by dragging.
+
+const COLOURS = 8;
+const MOST_TIP_LINES = 16;
+
+/** How near, in pixels, the pointer must come to a point or a marker, and how far it must move to zoom. */
+const REACH = 8;
+
+/** Circle, square, triangle and diamond, so that points differ in more than colour. */
+const SYMBOLS = ['m-3,0a3,3 0 1 0 6,0a3,3 0 1 0 -6,0', 'm-2.6,-2.6h5.2v5.2h-5.2z', 'm0,-3.6l3.5,6.2h-7z', 'm0,-3.8l3.8,3.8l-3.8,3.8l-3.8,-3.8z'];
+
+/** The index of the last of these rising values that is at most the given one, or -1. */
+function lastUpTo(values, value) {
+  let [low, high] = [0, values.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    [low, high] = values[middle] <= value ? [middle + 1, high] : [low, middle];
+  }
+  return low - 1;
+}
+
+function least(items, measure) {
+  return items.reduce((best, item) => best === undefined || measure(item) < measure(best) ? item : best, undefined);
+}
+
+/** One series of a plot. Its x values rise. For spans, y holds their ends; markers have no y. */
+class Series {
+  constructor(data, index) {
+    Object.assign(this, data);
+    this.colour = `series${index % COLOURS}`;
+    this.stroke = Math.floor(index / COLOURS) % 2 ? 'stroke dashed' : 'stroke';
+    this.symbol = SYMBOLS[index % SYMBOLS.length];
+    this.isJoined = ['LINE', 'STEPS', 'SPREAD'].includes(this.kind);
+    this.hasHeight = this.isJoined || this.kind === 'POINTS';
+    this.shown = true;
+  }
+
+  /** The indices within a range, and for a line one more on each side. */
+  visible(low, high) {
+    if (this.kind === 'SPANS') {
+      return [...this.x.keys()].filter(i => this.x[i] <= high && this.y[i] >= low);
+    }
+    const beyond = this.isJoined ? 1 : 0;
+    return [...this.x.keys()].filter(i => (this.x[i + beyond] ?? this.x[i]) >= low && (this.x[i - beyond] ?? this.x[i]) <= high);
+  }
+
+  heights(low, high) {
+    const columns = this.hasHeight ? [this.y, this.low, this.high] : [];
+    const indices = this.visible(low, high);
+    return columns.filter(column => column.length).flatMap(column => indices.map(i => column[i]));
+  }
+
+  paint(parent, x, y) {
+    const indices = this.visible(x.low, x.high);
+    const [top, bottom] = [y.toPixel, y.fromPixel];
+    const across = i => x.pixel(this.x[i]);
+    const at = i => `${across(i)},${y.pixel(this.y[i])}`;
+    const path = (style, piece) => svg(parent, 'path', {class: `${style} ${this.colour}`, d: indices.map(piece).join('')});
+    if (this.isJoined) {
+      const step = i => `H${across(i)}V${y.pixel(this.y[i])}`;
+      path(this.stroke, (i, n) => n === 0 ? `M${at(i)}` : this.kind === 'STEPS' ? step(i) : `L${at(i)}`);
+    }
+    if (this.kind === 'SPREAD') {
+      const whisker = i => `M${across(i) - 4},${y.pixel(this.low[i])}h8m-4,0V${y.pixel(this.high[i])}m-4,0h8`;
+      path('stroke', i => this.low[i] < this.high[i] ? whisker(i) : '');
+    }
+    if (this.kind === 'POINTS' || this.kind === 'SPREAD' || (this.isJoined && this.x.length === 1)) {
+      path(this.kind === 'POINTS' ? 'dots' : 'fill', i => `M${at(i)}${this.symbol}`);
+    }
+    if (this.kind === 'MARKERS') {
+      path('wash', i => `M${across(i) - 1},${top}h2V${bottom}h-2z`);
+      path('fill', i => `M${across(i)},${top}${this.symbol}`);
+    }
+    if (this.kind === 'SPANS') {
+      const edge = value => x.pixel(Math.min(x.high, Math.max(x.low, value)));
+      path('wash', i => `M${edge(this.x[i])},${top}H${edge(this.y[i]) + 1}V${bottom}H${edge(this.x[i])}z`);
+    }
+  }
+
+  paintKey(parent) {
+    const [style, d] = this.isJoined ? [this.stroke, 'M0,5h20']
+        : this.kind === 'SPANS' ? ['wash', 'M0,0h20v10h-20z'] : ['fill', `M10,5${this.symbol}`];
+    svg(swatch(parent, this.colour), 'path', {class: style, d});
+  }
+
+  /** The index that stands for this x, or -1. */
+  indexAt(value, scale) {
+    const before = lastUpTo(this.x, value);
+    if (this.kind === 'STEPS' || this.kind === 'SPANS') {
+      return this.kind === 'STEPS' || value <= this.y[before] ? before : -1;
+    }
+    const distance = i => Math.abs(scale.pixel(this.x[i]) - scale.pixel(value));
+    const nearest = least([before, before + 1].filter(i => i in this.x), distance);
+    const isWithin = this.isJoined && before >= 0 && before + 1 < this.x.length;
+    return isWithin || distance(nearest) <= REACH ? nearest : -1;
+  }
+
+  describe(i, x, y) {
+    const spread = this.low[i] < this.high[i] ? ` (${y.text(this.low[i])} to ${y.text(this.high[i])})` : '';
+    const value = this.hasHeight ? y.text(this.y[i]) + spread
+        : this.kind === 'SPANS' ? `${x.text(this.x[i])} to ${x.text(this.y[i])}` : x.text(this.x[i]);
+    return {text: `${this.name}: ${value}`, key: line => this.paintKey(line)};
+  }
+}
+
+class Plot extends Chart {
+  static all = [];
+
+  constructor(figure, data) {
+    super(figure, data);
+    this.id = `area${Plot.all.push(this)}`;
+    this.series = data.series.map((series, index) => new Series(series, index));
+    this.reset = html(this.caption, 'button', {hidden: ''}, 'Reset zoom');
+    this.reset.addEventListener('click', () => this.zoom(null));
+    this.picture.addEventListener('dblclick', () => this.zoom(null));
+    this.picture.addEventListener('pointerdown', event => this.press(event));
+    this.picture.addEventListener('pointermove', event => this.move(event));
+    this.picture.addEventListener('pointerup', event => this.release(event));
+    this.picture.addEventListener('pointercancel', () => this.endDrag());
+    if (this.series.length > 1 || data.legend) {
+      this.series.forEach(series => this.addToLegend(series));
+    }
+  }
+
+  /** This plot and those that share its horizontal axis. */
+  get peers() {
+    return this.data.shared ? Plot.all.filter(plot => plot.data.shared === this.data.shared) : [this];
+  }
+
+  get shown() {
+    return this.series.filter(series => series.shown);
+  }
+
+  addToLegend(series) {
+    const button = html(this.legend, 'button', {'aria-pressed': true, title: 'Hide or show'});
+    series.paintKey(button);
+    button.append(series.name);
+    button.addEventListener('click', () => {
+      series.shown = !series.shown;
+      button.setAttribute('aria-pressed', series.shown);
+      this.paint();
+    });
+  }
+
+  wholeRange() {
+    const series = this.peers.flatMap(plot => plot.series);
+    return extent(this.data.x, series.flatMap(each => each.kind === 'SPANS' ? each.x.concat(each.y) : each.x));
+  }
+
+  paint() {
+    const [top, bottom, right] = [12, this.data.shared ? 200 : 240, this.width - 24];
+    const range = this.zoomed ?? this.wholeRange();
+    const heights = extent(this.data.y, this.shown.flatMap(series => series.heights(...range)));
+    this.y = new Scale(this.data.y, roundOut(this.data.y, heights, 6), bottom, top, 6);
+    // Plots that share an axis line up, unless one has very long labels.
+    const left = Math.max(64, 28 + CHARACTER * Math.max(...this.y.ticks.map(tick => this.y.label(tick).length)));
+    this.x = new Scale(this.data.x, range, left, right, Math.floor((right - left) / (this.zoomed ? 80 : 55)));
+
+    this.clear(bottom + 42);
+    for (const tick of this.y.ticks) {
+      svg(this.picture, 'path', {class: 'grid', d: `M${left},${this.y.pixel(tick)}H${right}`});
+      this.text(left - 7, this.y.pixel(tick) + 4, 'end', this.y.label(tick), {class: 'y-tick'});
+    }
+    this.text(-(top + bottom) / 2, 12, 'middle', this.y.title, {transform: 'rotate(-90)'});
+    this.paintAxis(this.x, top, bottom);
+    const clip = svg(this.picture, 'clipPath', {id: this.id});
+    svg(clip, 'rect', {x: left - 4, y: 0, width: right - left + 8, height: bottom + 4});
+    const area = svg(this.picture, 'g', {'clip-path': `url(#${this.id})`});
+    this.shown.forEach(series => series.paint(area, this.x, this.y));
+    if (this.series.length === 0) {
+      this.text((left + right) / 2, (top + bottom) / 2, 'middle', 'Nothing to show', {class: 'strong'});
+    }
+    this.cursor = svg(this.picture, 'path', {class: 'cursor'});
+    this.selection = svg(this.picture, 'path', {class: 'selection'});
+  }
+
+  zoom(range) {
+    for (const plot of this.peers) {
+      plot.zoomed = range;
+      plot.reset.hidden = !range;
+      plot.paint();
+    }
+  }
+
+  /** Where the pointer is in the picture, kept within the horizontal axis. */
+  locate(event) {
+    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.picture.getScreenCTM().inverse());
+    return [Math.min(this.x.toPixel, Math.max(this.x.fromPixel, point.x)), point.y];
+  }
+
+  press(event) {
+    if (event.button === 0) {
+      [this.dragFrom] = this.locate(event);
+      this.picture.setPointerCapture(event.pointerId);
+    }
+  }
+
+  move(event) {
+    const [x, y] = this.locate(event);
+    if (this.dragFrom === undefined) {
+      this.hover(event, x, y);
+    } else {
+      this.hideTip();
+      this.selection.setAttribute('d', `M${this.dragFrom},${this.y.toPixel}H${x}V${this.y.fromPixel}H${this.dragFrom}z`);
+    }
+  }
+
+  release(event) {
+    const [from, [to]] = [this.dragFrom, this.locate(event)];
+    this.endDrag();
+    if (Math.abs(to - from) > REACH) {
+      const [low, high] = [this.x.value(Math.min(from, to)), this.x.value(Math.max(from, to))];
+      // The data have twelve digits, so there is nothing closer to see.
+      if (high - low > Math.abs(high) * 1e-11) {
+        this.zoom([low, high]);
+      }
+    }
+  }
+
+  endDrag() {
+    this.dragFrom = undefined;
+    this.selection.setAttribute('d', '');
+  }
+
+  /** Tells of the point under the pointer, or else of every line, marker and span at its x. */
+  hover(event, x, y) {
+    const distance = ({series, i}) => Math.hypot(this.x.pixel(series.x[i]) - x, this.y.pixel(series.y[i]) - y);
+    const points = this.shown.filter(series => series.kind === 'POINTS').flatMap(series => series.x.map((_, i) => ({series, i})));
+    const point = least(points, distance);
+    const hits = point && distance(point) <= REACH ? [point] : this.shown
+        .filter(series => series.kind !== 'POINTS')
+        .map(series => ({series, i: series.indexAt(this.x.value(x), this.x)}))
+        .filter(({i}) => i >= 0);
+    const sample = least(hits.filter(({series}) => series.hasHeight && series.kind !== 'STEPS'), distance);
+    const value = sample ? sample.series.x[sample.i] : this.x.value(x);
+    this.peers.forEach(plot => plot.cursor.setAttribute('d', `M${plot.x.pixel(value)},${plot.y.toPixel}V${plot.y.fromPixel}`));
+    const lines = hits.slice(0, MOST_TIP_LINES).map(({series, i}) => series.describe(i, this.x, this.y));
+    this.showTip(event, [{text: this.x.text(value)}, ...lines]);
+  }
+
+  hideTip() {
+    super.hideTip();
+    this.peers.forEach(plot => plot.cursor.setAttribute('d', ''));
+  }
+}
