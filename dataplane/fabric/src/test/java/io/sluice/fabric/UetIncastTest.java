@@ -78,8 +78,6 @@ class UetIncastTest {
                 * sum
                 / (SENDERS * Arrays.stream(shares).map(share -> share * share).sum());
         long trimmed = hub.engine().counters(0).get(PortCounter.TX_TRIMMED);
-        System.out.println("INCAST " + service + window + credit + " " + load + " " + jain + " " + trimmed + " "
-                + count("retransmitted_packets"));
         assertThat(load).isBetween(0.95, 1.0);
         assertThat(jain).isGreaterThan(leastFairness);
         assertThat(trimmed).isBetween(50L, 1000L);
