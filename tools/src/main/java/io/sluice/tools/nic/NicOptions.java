@@ -2,6 +2,7 @@ package io.sluice.tools.nic;
 
 import io.sluice.codec.ip.IpAddress;
 import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.live.config.PortSpec;
 import io.sluice.tools.config.NicFile;
 import io.sluice.tools.config.tree.Assignment;
 import io.sluice.tools.config.tree.Place;
@@ -64,7 +65,7 @@ public final class NicOptions {
     /** What the options come to. */
     public NicFile.Settings settings() {
         if (settings == null) {
-            settings = NicFile.read(file, port, changes());
+            settings = fitted(NicFile.read(file, port, changes()));
         }
         return settings;
     }
@@ -75,6 +76,9 @@ public final class NicOptions {
         NicConfig config = settings().config();
         if (isOwn(peer)) {
             throw wrong(peer + " is the NIC's own address; give the peer's");
+        }
+        if (config.addresses().stream().noneMatch(own -> own.address().isIpv4() == peer.isIpv4())) {
+            throw wrong("the NIC has no " + (peer.isIpv4() ? "IPv4" : "IPv6") + " address from which to reach " + peer);
         }
         if (config.addresses().stream().noneMatch(own -> own.contains(peer))
                 && config.gateways().stream().noneMatch(gateway -> gateway.isIpv4() == peer.isIpv4())) {
@@ -92,6 +96,13 @@ public final class NicOptions {
         }
     }
 
+    /** Refuses a plain UDP port, for what needs more of the wire than RoCE's UDP payloads. */
+    public void requireWholeFrames(String lack) {
+        if (portSpec(settings()) instanceof PortSpec.Datagrams plain) {
+            throw unfit(plain, lack);
+        }
+    }
+
     /** Runs a program on a live NIC to its end. */
     public void run(NicProgram program) {
         run(settings().config(), program);
@@ -101,6 +112,25 @@ public final class NicOptions {
     public void run(NicConfig config, NicProgram program) {
         new LiveRun(spec.commandLine().getOut(), spec.commandLine().getErr(), capture, counters)
                 .run(config, settings(), program);
+    }
+
+    private NicFile.Settings fitted(NicFile.Settings read) {
+        if (!(portSpec(read) instanceof PortSpec.Datagrams plain)) {
+            return read;
+        }
+        String obstacle = PlainUdp.obstacle(read, plain);
+        if (obstacle != null) {
+            throw unfit(plain, obstacle);
+        }
+        return new NicFile.Settings(PlainUdp.fit(read.config()), read.live(), read.transport(), read.opened());
+    }
+
+    private static PortSpec portSpec(NicFile.Settings settings) {
+        return settings.live().ports().getFirst().spec();
+    }
+
+    private ParameterException unfit(PortSpec.Datagrams plain, String lack) {
+        return wrong("a plain " + plain.protocol() + ": port " + lack + "; a udp: or vxlan: port carries whole frames");
     }
 
     private boolean isOwn(IpAddress address) {

@@ -39,6 +39,12 @@ class NicCommandTest {
                 "-s --port eth9,flow_control=credits --ip 10.0.0.1/24 | cannot carry credits",
                 "-s --port udp:0 --ip 10.0.0.1/24 --set recieve_rate=1Gbps | did you mean receive_rate",
                 "-s --port udp:0 --ip 10.0.0.1/24 -a 10.0.0.9 | none of the NIC's addresses",
+                "-s --port uet:0 --ip 10.0.0.1/24 --transport uet | a plain uet: port carries neither TCP nor RDMA CM",
+                "-s --port roce:0 --ip 10.0.0.1/24 --transport uet | carries only RoCEv2",
+                "-s --port roce:0 --ip 10.0.0.1/24 --set roce.version=1 | carries only RoCEv2",
+                "-s --port roce:0,vlan=7 --ip 10.0.0.1/24 | carries no VLAN tags",
+                "-s --port roce:0 --ip fd00::1/64 | one address, of IPv4",
+                "-c --port udp:0 --ip 10.0.0.1/24 -a fd00::2 | has no IPv6 address",
                 "-s -c --port udp:0 --ip 10.0.0.1/24 | give either -c",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.1.2 | no --gateway leads there",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.0.1 | the NIC's own address",
@@ -54,7 +60,7 @@ class NicCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"udp:, ',flow_control=credits,vlan=7'", "vxlan:5:, ''"})
+    @CsvSource({"udp:, ',flow_control=credits,vlan=7'", "vxlan:5:, ''", "roce:, ''"})
     void pingsOverALivePort(String kind, String keys) throws IOException {
         int one = freePort();
         int other = freePort();
@@ -98,6 +104,31 @@ class NicCommandTest {
                         "RDMA Write First",
                         "DisconnectRequest",
                         "DisconnectReply");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"write-bw, needs -R", "pingpong, carries no TCP", "conform 10.0.0.2 --rping 7174, which conform tests"})
+    void aPlainPortRefusesWhatNeedsWholeFrames(String command, String message) {
+        StringWriter err = new StringWriter();
+        String[] words = ("nic " + command + " --port roce:0 --ip 10.0.0.1/24").split(" ", -1);
+        assertThat(Sluice.run(new PrintWriter(new StringWriter()), new PrintWriter(err), words))
+                .isEqualTo(2);
+        assertThat(err.toString()).contains(message);
+    }
+
+    /** The server has its socket's address, which is its client's too, and answers whoever calls. */
+    @Test
+    void dataArrivesWholeOverAPlainPort() throws IOException {
+        int port = freePort();
+        String test = "nic read-bw -R -n 20 -q 2 -u 18 --check ";
+        try (Command server =
+                SluiceProcess.start(folder, (test + "--ip 127.0.0.1/8 --port roce:" + port).split(" ", -1))) {
+            server.awaitOutput("ready");
+            Command.Result client = SluiceProcess.run(
+                    folder, (test + "127.0.0.1 --ip 10.0.0.2/24 --port roce:0@" + port).split(" ", -1));
+            assertThat(client.orFail()).contains("Data check passed: 2621440 bytes checked here");
+            assertThat(server.await(Duration.ofMinutes(1)).status()).isZero();
+        }
     }
 
     @Test

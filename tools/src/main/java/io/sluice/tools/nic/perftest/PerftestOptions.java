@@ -164,6 +164,9 @@ final class PerftestOptions {
     Perftest program(Kind kind, NicOptions nic, List<String> unmatched) {
         common.refuseOthers(unmatched, "perftest", LACKING);
         Meeting meeting = common.meeting(nic, connection, LARGEST_MTU);
+        if (!byCm) {
+            nic.requireWholeFrames("carries no TCP, so it needs -R at both ends");
+        }
         checkService(kind, meeting.service());
         checkCombinations(kind);
         long messages = iterations != null ? iterations : kind == Kind.WRITE_BW ? 5000 : 1000;

@@ -79,6 +79,7 @@ public final class PingpongCommand implements Runnable {
     /** The program that the options ask for. */
     public NicProgram program() {
         common.refuseOthers(unmatched, "ibv_rc_pingpong", LACKING);
+        nic.requireWholeFrames("carries no TCP, by which pingpong sets up");
         // Datagrams have no path MTU, and may be as long as the port allows.
         boolean datagrams = "UD".equalsIgnoreCase(connection) || "UUD".equalsIgnoreCase(connection);
         Meeting meeting = common.meeting(nic, connection, datagrams ? USUAL_SIZE : USUAL_MTU);
