@@ -33,6 +33,8 @@ final class PrioritySection {
             ECN_KEYS.key("kmax", Values.DEPTH, "the preset's", "Every frame is marked above this depth.");
     private static final Key<Double> PMAX =
             ECN_KEYS.key("pmax", Numbers.ratio(0, 1), "the preset's", "The chance of a mark at `kmax`.");
+    private static final Key<Boolean> LAST_HOP = ECN_KEYS.key(
+            "last_hop", Words.FLAG, "`true`", "Ports with `last_hop` mark too. RCCC does better without that.");
 
     static final Section KEYS = new Section("priority");
     private static final Key<Boolean> LOSSLESS =
@@ -82,6 +84,9 @@ final class PrioritySection {
                 .map(curve -> curve == Curve.UET ? EcnConfig.UET : EcnConfig.DCQCN)
                 .orElse(Objects.requireNonNullElse(profile, EcnConfig.DCQCN));
         return new EcnConfig(
-                fields.get(KMIN, base.kmin()), fields.get(KMAX, base.kmax()), fields.get(PMAX, base.pmax()));
+                fields.get(KMIN, base.kmin()),
+                fields.get(KMAX, base.kmax()),
+                fields.get(PMAX, base.pmax()),
+                fields.get(LAST_HOP, base.atLastHop()));
     }
 }

@@ -151,11 +151,12 @@ public final class PlanReport {
         Table table = new Table("port", "priorities", "limit", "kmin", "kmax", "pmax");
         for (int port = 0; port < config.ports().size(); port++) {
             long bdpBytes = new PortPlan(config, port).bdpBytes();
-            String name = config.ports().get(port).name();
+            PortConfig given = config.ports().get(port);
+            String name = given.name();
             IntStream.range(0, PortCounters.PRIORITIES)
                     .boxed()
                     .collect(Collectors.groupingBy(
-                            number -> depths(config.qos().priorities().get(number), bdpBytes),
+                            number -> depths(config.qos().priorities().get(number), given, bdpBytes),
                             LinkedHashMap::new,
                             Collectors.toList()))
                     .forEach((depths, numbers) ->
@@ -165,10 +166,10 @@ public final class PlanReport {
         return table;
     }
 
-    private static List<String> depths(PriorityConfig priority, long bdpBytes) {
+    private static List<String> depths(PriorityConfig priority, PortConfig port, long bdpBytes) {
         String limit = Quantity.SIZE.rounded(priority.limit().resolve(bdpBytes));
         EcnConfig ecn = priority.ecn();
-        return ecn == null
+        return ecn == null || !ecn.appliesTo(port)
                 ? List.of(limit, "-", "-", "-")
                 : List.of(
                         limit,

@@ -81,7 +81,7 @@ public final class PortPlan {
 
     public MarkingCurve markingCurve(int priority) {
         EcnConfig ecn = config.qos().priorities().get(priority).ecn();
-        if (ecn == null) {
+        if (ecn == null || !ecn.appliesTo(port)) {
             return MarkingCurve.NEVER;
         }
         return new MarkingCurve(ecn.kmin().resolve(bdpBytes()), ecn.kmax().resolve(bdpBytes()), ecn.pmax());

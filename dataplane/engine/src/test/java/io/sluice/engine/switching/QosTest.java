@@ -119,6 +119,25 @@ class QosTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void markingMaySpareTheLastHop(boolean lastHop) {
+        var step = new EcnConfig(Depth.ofBytes(0), Depth.ofBytes(0), 1, false);
+        var config = slowEgress();
+        config = config.withPorts(config.ports().stream()
+                        .map(port -> port.withLastHop(lastHop))
+                        .toList())
+                .withQos(QosConfig.ROCE.withPriority(
+                        3, QosConfig.ROCE.priorities().get(3).withEcn(step)));
+        try (var rig = new Rig(config).learned()) {
+            IntStream.range(0, 3)
+                    .forEach(psn -> rig.receive(0, write(0, 1).psn(psn).tos(26, 2)));
+            rig.after(Picos.SECOND);
+
+            assertThat(rig.take(1)).extracting(Packet::ecn).containsExactly(2, lastHop ? 2 : 3, 2);
+        }
+    }
+
     @Test
     void aLossyQueueDropsAtItsLimitAndAPortWithoutRoomHoldsItsFrames() {
         try (var rig = new Rig(Rig.ports(2), 0).learned()) {
