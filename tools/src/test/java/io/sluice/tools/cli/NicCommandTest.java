@@ -45,6 +45,7 @@ class NicCommandTest {
                 "-s --port roce:0,vlan=7 --ip 10.0.0.1/24 | carries no VLAN tags",
                 "-s --port roce:0 --ip fd00::1/64 | one address, of IPv4",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a fd00::2 | has no IPv6 address",
+                "-c --port udp:0,mtu=1500 --ip 10.0.0.1/24 -a 10.0.0.2 --mtu 2048 | does not fit the port's mtu of 1500",
                 "-s -c --port udp:0 --ip 10.0.0.1/24 | give either -c",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.1.2 | no --gateway leads there",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.0.1 | the NIC's own address",

@@ -89,6 +89,7 @@ final class Channel {
         if (!closed) {
             closed = true;
             queuePair.close();
+            completions.close();
             regions.forEach(nic.memory()::deregister);
         }
     }

@@ -25,7 +25,6 @@ final class Client implements NicProgram {
     private static final int CONNECT_TRIES = 6;
 
     private static final long RETRY_PS = 500 * Picos.MILLISECOND;
-    private static final long PATIENCE_PS = 60 * Picos.SECOND;
     private static final int LETTERS = 'z' - 'A' + 1;
 
     private final Rping rping;
@@ -67,7 +66,12 @@ final class Client implements NicProgram {
         @Override
         public void onEstablished(CmConnection established) {
             connection = established;
-            channel.queuePair().connect(established.peer());
+            try {
+                channel.queuePair().connect(established.peer());
+            } catch (IllegalArgumentException e) {
+                onError("the server's terms are impossible: " + e.getMessage());
+                return;
+            }
             ping();
         }
 
@@ -140,7 +144,7 @@ final class Client implements NicProgram {
         }
 
         private void advertise(MemoryRegion region) {
-            silence.set(host.nic().nowPs() + PATIENCE_PS);
+            silence.set(host.nic().nowPs() + Rping.PATIENCE_PS);
             channel.send(new Channel.Advert(region.address(), region.key(), rping.size()));
         }
     }

@@ -1,6 +1,7 @@
 package io.sluice.tools.nic.rping;
 
 import io.sluice.codec.ip.IpAddress;
+import io.sluice.congestion.time.Picos;
 import io.sluice.engine.nic.verbs.Service;
 import io.sluice.tools.nic.NicProgram;
 
@@ -15,6 +16,9 @@ public record Rping(Service service, int port, int size, long count, int mtu, bo
     public static final int PORT = 7174;
     public static final int LEAST_SIZE = 23;
     public static final int MOST_SIZE = 64 * 1024 - 1;
+
+    /** After this much silence, the other end is taken to have gone without a word. */
+    static final long PATIENCE_PS = 60 * Picos.SECOND;
 
     public NicProgram client(IpAddress server) {
         return new Client(this, server);

@@ -1,5 +1,7 @@
 package io.sluice.tools.nic.rping;
 
+import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.cm.ConnectionManager;
 import io.sluice.engine.nic.verbs.Service;
 import io.sluice.tools.config.TransportName;
 import io.sluice.tools.nic.NicOptions;
@@ -77,6 +79,11 @@ public final class RpingCommand implements Runnable {
         require(count >= 0, "-C cannot be negative");
         require(Set.of(256, 512, 1024, 2048, 4096).contains(mtu), "--mtu is 256, 512, 1024, 2048 or 4096, not " + mtu);
         require(server || address != null, "say where the server is, with -a ADDRESS");
+        NicConfig config = nic.settings().config();
+        require(
+                server || ConnectionManager.fits(mtu, config),
+                "--mtu " + mtu + " does not fit the port's mtu of "
+                        + config.port().mtu());
         Service service = nic.settings().transport() == TransportName.UET ? Service.ROD : Service.RC;
         Rping rping = new Rping(service, port, size, count, mtu, validates, verbose);
         if (source != null) {

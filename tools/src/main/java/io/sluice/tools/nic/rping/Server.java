@@ -8,6 +8,7 @@ import io.sluice.engine.nic.cm.Offer;
 import io.sluice.engine.nic.verbs.Access;
 import io.sluice.engine.nic.verbs.MemoryRegion;
 import io.sluice.engine.nic.verbs.WorkRequest;
+import io.sluice.engine.timer.Timer;
 import io.sluice.tools.nic.NicHost;
 import io.sluice.tools.nic.NicProgram;
 import io.sluice.tools.text.Printable;
@@ -21,7 +22,7 @@ final class Server implements NicProgram {
     /** For the client's DREQ to come again, if our DREP is lost. */
     private static final long LINGER_PS = 300 * Picos.MILLISECOND;
 
-    private static final int MOST_CLIENTS = 1024;
+    static final int MOST_CLIENTS = 1024;
     private static final Channel.Advert GO_AHEAD = new Channel.Advert(0, 0, 0);
 
     private final Rping rping;
@@ -44,6 +45,7 @@ final class Server implements NicProgram {
         private final UnsafeBuffer text = new UnsafeBuffer(new byte[Rping.MOST_SIZE]);
         private final MemoryRegion region;
         private final WorkRequest work = new WorkRequest();
+        private final Timer silence;
         private Step step = Step.AWAITING_SOURCE;
         private int length;
         private long pings;
@@ -53,6 +55,8 @@ final class Server implements NicProgram {
             this.connection = connection;
             channel = new Channel(host.nic(), rping.service(), connection.trafficClass(), this);
             region = channel.register(text, Access.LOCAL_WRITE);
+            silence = host.nic().createTimer(_ -> onSilence());
+            awaitClient();
         }
 
         void accept() {
@@ -65,6 +69,7 @@ final class Server implements NicProgram {
 
         @Override
         public void onAdvert(Channel.Advert advert) {
+            awaitClient();
             if (advert.size() < 1 || advert.size() > Rping.MOST_SIZE) {
                 onError("the client offered a buffer of " + Integer.toUnsignedString(advert.size()) + " bytes");
             } else if (step == Step.AWAITING_SOURCE) {
@@ -113,9 +118,29 @@ final class Server implements NicProgram {
             onError(message);
         }
 
+        private void awaitClient() {
+            silence.set(host.nic().nowPs() + Rping.PATIENCE_PS);
+        }
+
+        /** A persistent server lets a client idle, as a tester does, until another needs its place. */
+        private void onSilence() {
+            if (!persistent) {
+                giveUp();
+            }
+        }
+
+        void giveUp() {
+            onError("the client has been silent for a minute");
+        }
+
         private boolean leave() {
+            if (!visits.remove(this)) {
+                return false;
+            }
             channel.close();
-            return visits.remove(this);
+            silence.cancel();
+            silence.retire();
+            return true;
         }
 
         private void report(String problem) {
@@ -155,6 +180,10 @@ final class Server implements NicProgram {
 
     private void admit(NicHost host, CmConnection connection) {
         if (visits.size() == MOST_CLIENTS) {
+            visits.stream().filter(visit -> !visit.silence.isSet()).findFirst().ifPresent(Visit::giveUp);
+        }
+        if (visits.size() == MOST_CLIENTS) {
+            host.note(connection.address() + " is refused, since " + MOST_CLIENTS + " clients are connected");
             connection.reject();
             return;
         }

@@ -3,6 +3,7 @@ package io.sluice.tools.nic.rping;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.codec.Header;
 import io.sluice.codec.frame.Envelope;
 import io.sluice.codec.frame.FrameBuilder;
 import io.sluice.codec.frame.Transport;
@@ -13,18 +14,27 @@ import io.sluice.codec.roce.Deth;
 import io.sluice.codec.roce.Extension;
 import io.sluice.codec.roce.Icrc;
 import io.sluice.codec.roce.Opcode;
+import io.sluice.codec.roce.cm.CmRep;
+import io.sluice.codec.roce.cm.CmReq;
 import io.sluice.codec.roce.cm.Mad;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.frame.SlabPool;
 import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.cm.CmConnection;
+import io.sluice.engine.nic.cm.CmListener;
+import io.sluice.engine.nic.cm.ConnectionManager;
+import io.sluice.engine.nic.cm.Offer;
+import io.sluice.engine.nic.roce.RoceConfig;
 import io.sluice.engine.nic.verbs.Service;
 import io.sluice.engine.offload.Packet;
 import io.sluice.engine.offload.Stage;
 import io.sluice.fabric.Fabric;
 import io.sluice.tools.nic.VirtualHost;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -135,6 +145,83 @@ class RpingTest {
                 nic("10.0.0.2/24").withPort(PortConfig.named("nic").withMtu(1500)));
         run(new Rping(Service.RC, Rping.PORT, 64, 1, 2048, false, false), FIVE, SERVER);
         assertThat(client.failure).endsWith("reason 26, invalid MTU");
+    }
+
+    @Test
+    void aReplyThatNamesNoQueuePairFailsTheRunAndNotTheNic() {
+        Stage spoiler = packet -> {
+            if (attribute(packet) == Mad.CM_REP) {
+                body(packet, new CmRep()).localQp(0);
+                new Icrc().store(packet.buffer(), packet.offset(), packet.layout());
+                packet.changed();
+            }
+            return true;
+        };
+        join(nic("10.0.0.1/24").withStages(List.of(spoiler)), nic("10.0.0.2/24"));
+        run(FIVE, FIVE, SERVER);
+        assertThat(client.failure).startsWith("the server's terms are impossible: the peer's queue pair must be");
+    }
+
+    @Test
+    void aRequestNamesTheNicsPartition() {
+        List<Integer> keys = new ArrayList<>();
+        Stage reader = packet -> attribute(packet) != Mad.CM_REQ
+                || keys.add(body(packet, new CmReq()).partitionKey());
+        RoceConfig roce = RoceConfig.DEFAULT.withPartitionKey(0x8005);
+        join(
+                nic("10.0.0.1/24").withRoce(roce),
+                nic("10.0.0.2/24").withRoce(roce).withStages(List.of(reader)));
+        run(FIVE, FIVE, SERVER);
+        assertThat(keys).containsExactly(0x8005);
+    }
+
+    @Test
+    void aServerGivesUpOnAClientThatVanishes() {
+        join(nic("10.0.0.1/24"), nic("10.0.0.2/24"));
+        server.start(FIVE.server(false));
+        connectAndIdle(1);
+        fabric.runFor(59 * Picos.SECOND);
+        assertThat(server.ended).isFalse();
+        fabric.runFor(2 * Picos.SECOND);
+        assertThat(server.failure).isEqualTo("the client has been silent for a minute, after 0 pings");
+    }
+
+    @Test
+    void vanishedClientsDoNotFillAPersistentServerForEver() {
+        join(nic("10.0.0.1/24"), nic("10.0.0.2/24"));
+        server.start(FIVE.server(true));
+        Runnable oneMore = connectAndIdle(Server.MOST_CLIENTS + 1);
+        fabric.runFor(61 * Picos.SECOND);
+        assertThat(server.notes).containsExactly("10.0.0.1 is refused, since 1024 clients are connected");
+        oneMore.run();
+        fabric.runFor(Picos.SECOND);
+        assertThat(server.notes)
+                .hasSize(2)
+                .endsWith("10.0.0.1: the client has been silent for a minute, after 0 pings");
+    }
+
+    /** Makes connections on which nothing is sent, and returns what makes one more. */
+    private Runnable connectAndIdle(int count) {
+        ConnectionManager manager = new ConnectionManager(client.nic());
+        CmListener deaf = new CmListener() {
+            @Override
+            public void onEstablished(CmConnection connection) {}
+
+            @Override
+            public void onDisconnected() {}
+
+            @Override
+            public void onFailed(int reason, String message) {}
+        };
+        Runnable connect = () -> client.node.call(_ -> manager.connect(SERVER, Rping.PORT, Offer.of(17), deaf));
+        IntStream.range(0, count).forEach(_ -> connect.run());
+        return connect;
+    }
+
+    private static <H extends Header> H body(Packet packet, H view) {
+        int mad = packet.offset() + packet.layout().rdmaOffset() + Bth.LENGTH + Deth.LENGTH;
+        view.wrap(packet.buffer(), mad + Mad.LENGTH, mad + Mad.DATAGRAM_LENGTH);
+        return view;
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.sluice.codec.roce.cm.CmReq;
 import io.sluice.codec.roce.cm.Mad;
 import io.sluice.congestion.time.Picos;
 import io.sluice.engine.nic.Nic;
+import io.sluice.engine.nic.adapter.NicConfig;
 import io.sluice.engine.timer.Timer;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -70,7 +71,13 @@ public final class ConnectionManager {
         int id = freeId();
         int ownPort = FIRST_EPHEMERAL_PORT | (id & 0x3FFF);
         Message request = Terms.request(own, ownPort, server, checked(port), id, guid(), withPsn(offer));
+        request.body(new CmReq()).partitionKey(nic.config().roce().partitionKey());
         return open(new CmConnection(this, id, request, listener));
+    }
+
+    /** Whether packets of this path MTU fit the NIC's port, whatever their headers. */
+    public static boolean fits(int mtu, NicConfig config) {
+        return mtu + MOST_HEADER_BYTES <= config.port().mtu();
     }
 
     /** The EUI-64 of its MAC address, as Linux makes it. */
@@ -135,7 +142,7 @@ public final class ConnectionManager {
             send(request.rejection(CmRej.INVALID_SERVICE_ID));
         } else if (!Terms.isReliableConnection(request)) {
             send(request.rejection(INVALID_TRANSPORT_SERVICE));
-        } else if (mtu == 0 || mtu + MOST_HEADER_BYTES > nic.config().port().mtu()) {
+        } else if (mtu == 0 || !fits(mtu, nic.config())) {
             send(request.rejection(CmRej.INVALID_MTU));
         } else if (byId.size() >= MAX_CONNECTIONS) {
             send(request.rejection(CmRej.NO_RESOURCES));

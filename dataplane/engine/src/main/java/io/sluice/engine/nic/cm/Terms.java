@@ -1,7 +1,6 @@
 package io.sluice.engine.nic.cm;
 
 import io.sluice.codec.ip.IpAddress;
-import io.sluice.codec.roce.Bth;
 import io.sluice.codec.roce.cm.CmIpAddressing;
 import io.sluice.codec.roce.cm.CmPath;
 import io.sluice.codec.roce.cm.CmRep;
@@ -45,7 +44,6 @@ final class Terms {
                 .startingPsn(offer.receivePsn())
                 .localResponseTimeout(RESPONSE_TIMEOUT)
                 .retryCount(offer.retries())
-                .partitionKey(Bth.DEFAULT_PARTITION_KEY)
                 .pathMtu(Integer.numberOfTrailingZeros(offer.mtu()) - 7)
                 .rnrRetryCount(offer.rnrRetries())
                 .maxCmRetries(CM_RETRIES);

@@ -36,6 +36,11 @@ public final class CompletionQueue {
         listener = action;
     }
 
+    /** Gives up its timer. A program that makes queues without end calls this once for each, after its queue pairs. */
+    public void close() {
+        notice.retire();
+    }
+
     public boolean isOverrun() {
         return overrun;
     }
