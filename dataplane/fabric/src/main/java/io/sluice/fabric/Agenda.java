@@ -1,18 +1,23 @@
 package io.sluice.fabric;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
-/** When each of a region's nodes next has work. It keeps the earliest of every 64, so that idle ones cost little. */
+/** When each node on one side of a region next has work. It keeps the earliest of every 64, so that idle ones cost little. */
 final class Agenda {
     static final long NEVER = Long.MAX_VALUE;
-    static final int BLOCK_BITS = 6;
+    private static final int BLOCK_BITS = 6;
+
+    final List<Node<?>> nodes = new ArrayList<>();
 
     private long[] dues = {};
     private long[] blocks = {};
     private int size;
 
     /** Adds a node with nothing due, and returns its number. */
-    int add() {
+    int add(Node<?> node) {
+        nodes.add(node);
         if (size == dues.length) {
             blocks = Arrays.copyOf(blocks, Math.max(1, 2 * blocks.length));
             dues = Arrays.copyOf(dues, blocks.length << BLOCK_BITS);
@@ -26,32 +31,21 @@ final class Agenda {
         return dues[node];
     }
 
-    /** After a node has been put off, {@link #review} its block. */
+    /** Only running the node makes {@link #firstDuePs} later. */
     void set(int node, long duePs) {
         dues[node] = duePs;
         blocks[node >> BLOCK_BITS] = Math.min(blocks[node >> BLOCK_BITS], duePs);
     }
 
-    int blockCount() {
-        return (size + (1 << BLOCK_BITS) - 1) >> BLOCK_BITS;
-    }
-
-    /** No later than the first of the block's nodes is due. */
-    long blockDuePs(int block) {
-        return blocks[block];
-    }
-
-    /** Just past the block's last node. */
-    int blockEnd(int block) {
-        return Math.min(size, (block + 1) << BLOCK_BITS);
-    }
-
-    void review(int block) {
-        long firstPs = NEVER;
-        for (int node = block << BLOCK_BITS, end = blockEnd(block); node < end; node++) {
-            firstPs = Math.min(firstPs, dues[node]);
+    /** Runs each node that is due to the end of a window, and returns the number of their inputs. */
+    long run(long endPs) {
+        long inputs = 0;
+        for (int block = 0; block < blockCount(); block++) {
+            if (blocks[block] <= endPs) {
+                inputs += runBlock(block, endPs);
+            }
         }
-        blocks[block] = firstPs;
+        return inputs;
     }
 
     long firstDuePs() {
@@ -60,5 +54,26 @@ final class Agenda {
             firstPs = Math.min(firstPs, blocks[block]);
         }
         return firstPs;
+    }
+
+    private long runBlock(int block, long endPs) {
+        int first = block << BLOCK_BITS;
+        int end = Math.min(size, (block + 1) << BLOCK_BITS);
+        long inputs = 0;
+        for (int node = first; node < end; node++) {
+            if (dues[node] <= endPs) {
+                inputs += nodes.get(node).run(dues[node], endPs);
+            }
+        }
+        long firstPs = NEVER;
+        for (int node = first; node < end; node++) {
+            firstPs = Math.min(firstPs, dues[node]);
+        }
+        blocks[block] = firstPs;
+        return inputs;
+    }
+
+    private int blockCount() {
+        return (size + (1 << BLOCK_BITS) - 1) >> BLOCK_BITS;
     }
 }

@@ -19,25 +19,35 @@ import java.util.stream.Stream;
  * runs through a whole window by itself, with its state in the cache, and regions of nodes run on separate threads. An
  * engine gets its inputs in order of time and then of port, so the results depend on neither the windows nor the threads.
  * In return, code that runs inside one node must leave all others alone.
+ *
+ * <p>Each node is on one of two sides, which take turns. If all links go from one side to the other, as between the tiers
+ * of a Clos fabric, each side leaps from a window behind the other to a window ahead, and is fetched half as often.
  */
 public final class Fabric {
     /** Leaves room for a port number beside a time within a window. */
-    private static final long LONGEST_WINDOW_PS = 1L << 50;
+    private static final long LONGEST_WINDOW_PS = 1L << 49;
 
     /** A window with fewer inputs is not worth waking other threads for. */
     private static final int LEAST_SHARED_INPUTS = 1_500;
+
+    /** Stands for any later time, and leaves room to add windows to it. */
+    private static final long FAR_PS = Long.MAX_VALUE - 2 * LONGEST_WINDOW_PS;
 
     private final long startPs;
     private final Region[] regions;
     private final Crew crew;
     private final IntConsumer runRegion;
     private final IntConsumer exchange;
+    private final long[] lastInputs = new long[Region.SIDES];
 
     // These count from the start, so that they compare plainly.
     private long elapsedPs;
     private long windowEndPs;
-    private long windowPs = LONGEST_WINDOW_PS;
-    private long lastInputs;
+    private int side;
+
+    // The shortest delays of the links that stay on one side, and of those that join the two.
+    private long alongPs = LONGEST_WINDOW_PS;
+    private long acrossPs = LONGEST_WINDOW_PS;
 
     /** A fabric of one region, whose engines all use this pool. */
     public Fabric(SlabPool pool, long startPs) {
@@ -50,7 +60,7 @@ public final class Fabric {
         regions = new Region[pools.size()];
         Arrays.setAll(regions, index -> new Region(index, pools, startPs));
         crew = new Crew(Math.min(threads, regions.length));
-        runRegion = index -> regions[index].run(windowEndPs);
+        runRegion = index -> regions[index].run(side, windowEndPs);
         exchange = index -> regions[index].collectFrom(regions);
     }
 
@@ -60,12 +70,12 @@ public final class Fabric {
 
     /** Adds the engine that the factory makes around its links, to the first region. */
     public <E extends Engine> Node<E> add(Function<Links, E> factory) {
-        return add(0, (_, links) -> factory.apply(links));
+        return add(0, 0, (_, links) -> factory.apply(links));
     }
 
-    /** Adds an engine to a region. Few links between regions make for a faster run. */
-    public <E extends Engine> Node<E> add(int region, BiFunction<FramePool, Links, E> factory) {
-        Node<E> node = new Node<>(this, regions[region], factory);
+    /** Adds an engine to a region, on side 0 or 1. Few links between regions, and none within a side, make for speed. */
+    public <E extends Engine> Node<E> add(int region, int side, BiFunction<FramePool, Links, E> factory) {
+        Node<E> node = new Node<>(this, regions[region], side, factory);
         node.reschedule();
         return node;
     }
@@ -78,7 +88,11 @@ public final class Fabric {
     /** The same with a delay for each direction, as when one end adds a latency of its own. */
     public Wire connect(
             Node<?> one, int onePort, Node<?> other, int otherPort, long rateBps, long therePs, long backPs) {
-        windowPs = Math.clamp(Math.min(therePs, backPs), 1, windowPs);
+        if (one.side == other.side) {
+            alongPs = Math.clamp(Math.min(therePs, backPs), 1, alongPs);
+        } else {
+            acrossPs = Math.clamp(Math.min(therePs, backPs), 1, acrossPs);
+        }
         Wire there = new Wire(one, other, otherPort, rateBps, therePs);
         one.attach(onePort, there);
         other.attach(otherPort, new Wire(other, one, onePort, rateBps, backPs));
@@ -101,10 +115,8 @@ public final class Fabric {
     /** Runs all that happens up to the end of this time, and at its end. */
     public void runFor(long durationPs) {
         long endPs = elapsedPs + durationPs;
-        for (long firstPs = firstDuePs(); firstPs <= endPs; firstPs = firstDuePs()) {
-            windowEndPs = Math.min(endPs, Math.max(firstPs, elapsedPs) + windowPs - 1);
+        while (planWindow(endPs)) {
             runWindow();
-            elapsedPs = windowEndPs;
         }
         elapsedPs = endPs;
     }
@@ -116,7 +128,7 @@ public final class Fabric {
 
     /** How long until anything happens; about {@link Picos#LONGEST} if nothing will. */
     public long idlePs() {
-        return Math.clamp(firstDuePs() - elapsedPs, 0, Picos.LONGEST);
+        return Math.clamp(Math.min(firstDuePs(0), firstDuePs(1)) - elapsedPs, 0, Picos.LONGEST);
     }
 
     /** The frames and signals that have reached an engine. */
@@ -136,21 +148,33 @@ public final class Fabric {
         Stream.of(regions).forEach(region -> region.collectFrom(regions));
     }
 
+    /** Picks the side that is behind, and how far it can go with nothing more arriving. False if both are at the end. */
+    private boolean planWindow(long endPs) {
+        long zeroPs = firstDuePs(0);
+        long onePs = firstDuePs(1);
+        side = zeroPs <= onePs ? 0 : 1;
+        long ownPs = Math.min(zeroPs, onePs);
+        // What this side sends may wake the other.
+        long otherPs = Math.min(Math.max(zeroPs, onePs), ownPs + acrossPs);
+        windowEndPs = Math.min(endPs, Math.min(ownPs + alongPs, otherPs + acrossPs) - 1);
+        return ownPs <= endPs;
+    }
+
     private void runWindow() {
         long before = inputs();
-        boolean shared = lastInputs >= LEAST_SHARED_INPUTS;
+        boolean shared = lastInputs[side] >= LEAST_SHARED_INPUTS;
         crew.run(regions.length, runRegion, shared);
         if (regions.length > 1) {
             crew.run(regions.length, exchange, shared);
         }
-        lastInputs = inputs() - before;
+        lastInputs[side] = inputs() - before;
     }
 
-    private long firstDuePs() {
-        long firstPs = Long.MAX_VALUE;
+    private long firstDuePs(int ofSide) {
+        long firstPs = FAR_PS;
         for (Region region : regions) {
-            firstPs = Math.min(firstPs, region.firstDuePs());
+            firstPs = Math.min(firstPs, region.agenda(ofSide).firstDuePs());
         }
-        return firstPs;
+        return Math.max(firstPs, elapsedPs);
     }
 }

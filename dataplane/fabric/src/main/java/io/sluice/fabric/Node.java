@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** One engine in a fabric, with the wires at its ports. */
 public final class Node<E extends Engine> {
     final Region region;
+    final int side;
 
     private final Fabric fabric;
     private final E engine;
+    private final Agenda agenda;
     private final int number;
     private final Outputs outputs = new Outputs();
     private final @Nullable Wire[] inputs;
@@ -48,9 +50,11 @@ public final class Node<E extends Engine> {
         }
     }
 
-    Node(Fabric fabric, Region region, BiFunction<FramePool, Links, E> factory) {
+    Node(Fabric fabric, Region region, int side, BiFunction<FramePool, Links, E> factory) {
         this.fabric = fabric;
         this.region = region;
+        this.side = side;
+        agenda = region.agenda(side);
         engine = factory.apply(region, outputs);
         int ports = engine.portCount();
         if (ports > PortHeap.MAX_PORTS) {
@@ -60,7 +64,7 @@ public final class Node<E extends Engine> {
         inputs = new Wire[ports];
         arrivalsPs = new long[ports];
         Arrays.fill(arrivalsPs, Agenda.NEVER);
-        number = region.add(this);
+        number = agenda.add(this);
     }
 
     /** The engine as of its last input. To change it, or to read it as of now, use {@link #call}. */
@@ -88,8 +92,8 @@ public final class Node<E extends Engine> {
     /** The first thing on this port's wire now arrives at this time. */
     void expect(int port, long arrivalPs) {
         arrivalsPs[port] = arrivalPs;
-        if (arrivalPs < region.agenda.duePs(number)) {
-            region.agenda.set(number, arrivalPs);
+        if (arrivalPs < agenda.duePs(number)) {
+            agenda.set(number, arrivalPs);
         }
     }
 
@@ -99,8 +103,10 @@ public final class Node<E extends Engine> {
         for (int port = 0; port < arrivalsPs.length; port++) {
             if (arrivalsPs[port] <= endPs) {
                 ports.add(arrivalsPs[port] - firstPs, port);
+                Objects.requireNonNull(inputs[port]).listDue(endPs, region.arriving);
             }
         }
+        region.arriving.prefetch();
         int count = 0;
         for (; !ports.isEmpty(); count++) {
             int port = ports.firstPort();
@@ -128,7 +134,7 @@ public final class Node<E extends Engine> {
         for (long arrivalPs : arrivalsPs) {
             duePs = Math.min(duePs, arrivalPs);
         }
-        region.agenda.set(number, duePs);
+        agenda.set(number, duePs);
     }
 
     void clearWires() {

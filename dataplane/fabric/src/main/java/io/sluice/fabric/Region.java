@@ -2,9 +2,7 @@ package io.sluice.fabric;
 
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.FramePool;
-import io.sluice.engine.frame.FrameQueue;
 import io.sluice.engine.frame.SlabPool;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,16 +13,24 @@ import org.jspecify.annotations.Nullable;
  * they free, wait here until the window is over.
  */
 final class Region implements FramePool {
+    static final int SIDES = 2;
+
     final int index;
     final long startPs;
-    final Agenda agenda = new Agenda();
     final PortHeap ports = new PortHeap();
+    final FrameStack arriving = new FrameStack();
 
     private final SlabPool[] pools;
     private final SlabPool pool;
-    private final List<Node<?>> nodes = new ArrayList<>();
+    private final Agenda[] agendas = {new Agenda(), new Agenda()};
     private final Crossings[] crossings;
-    private final FrameQueue[] strays;
+
+    /** Other regions' frames that have just been freed here. They are in the cache, so they are the first to be used. */
+    private final FrameStack borrowed = new FrameStack();
+
+    /** Those that were left at the end of a window, by their region. */
+    private final FrameStack[] strays;
+
     private boolean running;
     private long inputs;
 
@@ -67,31 +73,26 @@ final class Region implements FramePool {
         this.startPs = startPs;
         pool = pools.get(index);
         crossings = Stream.generate(Crossings::new).limit(pools.size()).toArray(Crossings[]::new);
-        strays = Stream.generate(FrameQueue::new).limit(pools.size()).toArray(FrameQueue[]::new);
+        strays = Stream.generate(FrameStack::new).limit(pools.size()).toArray(FrameStack[]::new);
     }
 
     @Override
     public @Nullable Frame allocate(int length) {
-        return pool.allocate(length);
+        Frame spare = borrowed.peek();
+        return spare != null && SlabPool.renew(spare, length) ? borrowed.pop() : pool.allocate(length);
     }
 
     @Override
     public void release(Frame frame) {
         if (frame.pool().equals(pool)) {
             pool.release(frame);
-            return;
+        } else {
+            borrowed.push(frame);
         }
-        int home = 0;
-        while (!frame.pool().equals(pools[home])) {
-            home++;
-        }
-        strays[home].add(frame);
     }
 
-    /** Returns the node's number in the agenda. */
-    int add(Node<?> node) {
-        nodes.add(node);
-        return agenda.add();
+    Agenda agenda(int side) {
+        return agendas[side];
     }
 
     /** Puts a frame, or else a signal, on a wire that starts here. */
@@ -104,28 +105,21 @@ final class Region implements FramePool {
         }
     }
 
-    void run(long endPs) {
+    void run(int side, long endPs) {
         running = true;
-        for (int block = 0; block < agenda.blockCount(); block++) {
-            if (agenda.blockDuePs(block) <= endPs) {
-                runBlock(block, endPs);
-            }
-        }
+        inputs += agendas[side].run(endPs);
         running = false;
+        returnBorrowed();
     }
 
     void collectFrom(Region[] all) {
         for (Region other : all) {
             other.crossings[index].deliver();
-            FrameQueue freed = other.strays[index];
-            for (Frame frame = freed.poll(); frame != null; frame = freed.poll()) {
+            FrameStack freed = other.strays[index];
+            for (Frame frame = freed.pop(); frame != null; frame = freed.pop()) {
                 pool.release(frame);
             }
         }
-    }
-
-    long firstDuePs() {
-        return agenda.firstDuePs();
     }
 
     long inputs() {
@@ -133,19 +127,25 @@ final class Region implements FramePool {
     }
 
     void stopEngines(long nowPs) {
-        nodes.forEach(node -> node.engine().stop(nowPs));
+        nodes().forEach(node -> node.engine().stop(nowPs));
+        returnBorrowed();
     }
 
     void clearWires() {
-        nodes.forEach(Node::clearWires);
+        nodes().forEach(Node::clearWires);
     }
 
-    private void runBlock(int block, long endPs) {
-        for (int node = block << Agenda.BLOCK_BITS, end = agenda.blockEnd(block); node < end; node++) {
-            if (agenda.duePs(node) <= endPs) {
-                inputs += nodes.get(node).run(agenda.duePs(node), endPs);
+    private Stream<Node<?>> nodes() {
+        return Stream.of(agendas).flatMap(agenda -> agenda.nodes.stream());
+    }
+
+    private void returnBorrowed() {
+        for (Frame frame = borrowed.pop(); frame != null; frame = borrowed.pop()) {
+            int home = 0;
+            while (!frame.pool().equals(pools[home])) {
+                home++;
             }
+            strays[home].push(frame);
         }
-        agenda.review(block);
     }
 }

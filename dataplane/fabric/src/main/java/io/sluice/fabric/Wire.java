@@ -128,6 +128,17 @@ public final class Wire {
         }
     }
 
+    /** Lends the frames that arrive by this time. */
+    void listDue(long endPs, FrameStack due) {
+        int mask = frames.length - 1;
+        for (int i = head; i < head + size && timesAndSignals[2 * (i & mask)] <= endPs; i++) {
+            Frame frame = frames[i & mask];
+            if (frame != null) {
+                due.push(frame);
+            }
+        }
+    }
+
     /** Hands the first item to the engine, and returns when the next arrives. */
     long deliver(Engine engine) {
         long nowPs = from.startPs + timesAndSignals[2 * head];

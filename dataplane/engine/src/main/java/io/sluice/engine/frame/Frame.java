@@ -70,6 +70,11 @@ public final class Frame {
         return slabAddress + offset;
     }
 
+    /** Reads a little of its handle, layout and bytes, to bring them into the cache. The result means nothing. */
+    public int touch() {
+        return layout.end() + layout.tagCount() + UnsafeApi.getByte(address());
+    }
+
     /** The bytes stored. */
     public int length() {
         return length;

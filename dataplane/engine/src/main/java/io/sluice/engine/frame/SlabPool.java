@@ -31,7 +31,7 @@ public final class SlabPool implements FramePool {
         if (length < 0 || length > MAX_FRAME_BYTES) {
             return null;
         }
-        int sizeClass = CLASS_BY_LINES[(length + Frame.SPARE_BYTES + LINE_BYTES - 1) / LINE_BYTES];
+        int sizeClass = classOf(length);
         Frame frame = free[sizeClass];
         if (frame == null) {
             frame = grow(sizeClass);
@@ -52,6 +52,15 @@ public final class SlabPool implements FramePool {
         frame.next = free[frame.sizeClass];
         free[frame.sizeClass] = frame;
         inUse--;
+    }
+
+    /** Makes a frame that its owner is done with as good as newly allocated; false if its slot is of another size. */
+    public static boolean renew(Frame frame, int length) {
+        boolean fits = length >= 0 && length <= MAX_FRAME_BYTES && classOf(length) == frame.sizeClass;
+        if (fits) {
+            frame.reset(length);
+        }
+        return fits;
     }
 
     /** Frames handed out and not yet released; 0 when the pool is whole. */
@@ -78,6 +87,10 @@ public final class SlabPool implements FramePool {
             first = frame;
         }
         return first;
+    }
+
+    private static int classOf(int length) {
+        return CLASS_BY_LINES[(length + Frame.SPARE_BYTES + LINE_BYTES - 1) / LINE_BYTES];
     }
 
     private static byte[] classByLines() {

@@ -154,14 +154,16 @@ final class RoutedNetwork implements Network {
             NicConfig nic = configs.nic(host);
             hosts.add(fabric.add(
                     regions.of(wiring.leafOf(host)),
+                    0,
                     (pool, links) -> new Nic(nic, pool, links, Decisions.IGNORE, startPs)));
         }
         Routes planner = new Routes(config, wiring, addresses, distances);
         for (int at = 0; at < wiring.switches(); at++) {
             routes.add(planner.of(at));
             SwitchConfig each = configs.switchAt(at, routes.getLast());
+            int side = (topology.switches().get(at).tier() + 1) % 2;
             switches.add(fabric.add(
-                    regions.of(at), (pool, links) -> new Switch(each, pool, links, Decisions.IGNORE, startPs)));
+                    regions.of(at), side, (pool, links) -> new Switch(each, pool, links, Decisions.IGNORE, startPs)));
         }
     }
 

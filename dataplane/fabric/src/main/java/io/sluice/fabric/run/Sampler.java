@@ -26,7 +26,7 @@ final class Sampler {
     private static final int MOST_DEPTHS = 1 << 24;
 
     /** A fabric of this many queues is sampled a microsecond apart at first, and a larger one less often. */
-    private static final int QUEUES_PER_MICROSECOND = 2_048;
+    private static final int QUEUES_PER_MICROSECOND = 1_024;
 
     private static final int PLOTTED_FLOWS = 16;
     private static final int PLOTTED_QUEUES = 8;
