@@ -49,8 +49,8 @@ final class UetSection {
     private static final Key<Boolean> EACH_MESSAGE = ACKS.key(
             "each_message",
             Words.FLAG,
-            "`false`",
-            "In-order work asks for one after each message, not just when nothing more waits.");
+            "`true`",
+            "Each message's last packet asks for one. With `false`, outside the standard, in-order work asks only when nothing more waits.");
 
     private static final Section TIMERS = new Section("uet_timers");
     private static final Key<Long> TIMEOUT =

@@ -32,7 +32,7 @@ class UetSectionTest {
                 .withCrc(false)
                 .withCsig(true)
                 .withCsigAckType(15)
-                .withAcks(new AckPolicy(0, false, true, true))
+                .withAcks(new AckPolicy(0, false, true, false))
                 .withTiming(new Timing(1000, 2, false, 3000, 4000, 5000, 6000))
                 .withDscps(new Dscps(1, 2, 3, 4))
                 .withPdcs(PdcConfig.DEFAULT.withMost(7).withPsnRange(256))
@@ -45,7 +45,7 @@ class UetSectionTest {
                         "crc=false",
                         "csig=true",
                         "csig_ack_type=15",
-                        "acks={every: 0, on_mark: false, each_message: true}",
+                        "acks={every: 0, on_mark: false, each_message: false}",
                         "timers={timeout: 1ns, retries: 2, early_loss: false, reorder: 3ns, probe: 4ns, nack_delay: 5ns, idle: 6ns}",
                         "dscp={data: 1, control: 2, trimmed: 3, trimmed_last_hop: 4}",
                         "pdcs=7",

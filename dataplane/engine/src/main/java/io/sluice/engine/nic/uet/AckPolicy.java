@@ -13,7 +13,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 @RecordBuilder
 public record AckPolicy(int bytes, boolean onMark, boolean onSyn, boolean eachMessage)
         implements AckPolicyBuilder.With {
-    public static final AckPolicy DEFAULT = new AckPolicy(16_384, true, true, false);
+    public static final AckPolicy DEFAULT = new AckPolicy(16_384, true, true, true);
 
     public AckPolicy {
         if (bytes < 0) {
