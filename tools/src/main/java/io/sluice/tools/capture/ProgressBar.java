@@ -2,6 +2,7 @@ package io.sluice.tools.capture;
 
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** A progress bar on standard error, if that is a terminal and the work takes more than a second. */
 public final class ProgressBar {
@@ -24,6 +25,13 @@ public final class ProgressBar {
 
     /** Draws it, if that is due. {@code done} runs up to 1, and is 0 where the end is not known. */
     public void show(long frames, long bytes, double done) {
+        if (System.nanoTime() - startNs >= dueNs) {
+            show(() -> counts(frames, bytes), done);
+        }
+    }
+
+    /** The same, with other words on what has been done. */
+    public void show(Supplier<String> counts, double done) {
         long elapsedNs = System.nanoTime() - startNs;
         if (elapsedNs < dueNs) {
             return;
@@ -34,7 +42,7 @@ public final class ProgressBar {
         dueNs = shown ? elapsedNs + PERIOD_NS : Long.MAX_VALUE;
         if (shown) {
             err.append(ERASE_LINE)
-                    .append(line(frames, bytes, Math.min(1, done), elapsedNs))
+                    .append(line(counts.get(), Math.min(1, done), elapsedNs))
                     .flush();
         }
     }
@@ -47,7 +55,14 @@ public final class ProgressBar {
     }
 
     static String line(long frames, long bytes, double done, long elapsedNs) {
-        String counts = String.format(Locale.ROOT, "%,d frames, %,d MB", frames, bytes / 1_000_000);
+        return line(counts(frames, bytes), done, elapsedNs);
+    }
+
+    private static String counts(long frames, long bytes) {
+        return String.format(Locale.ROOT, "%,d frames, %,d MB", frames, bytes / 1_000_000);
+    }
+
+    private static String line(String counts, double done, long elapsedNs) {
         if (done == 0) {
             return counts;
         }

@@ -32,7 +32,8 @@ public final class Sluice {
             TraceCommand.class,
             DecodeCommand.class,
             RewriteCommand.class,
-            ReplayCommand.class);
+            ReplayCommand.class,
+            SimulateCommand.class);
 
     @Option(
             names = {"-h", "--help"},

@@ -4,6 +4,7 @@ import io.sluice.congestion.control.Algorithm;
 import io.sluice.congestion.control.Connection;
 import io.sluice.congestion.control.Controls;
 import io.sluice.congestion.dcqcn.Dcqcn;
+import io.sluice.congestion.dcqcn.DcqcnParameters;
 import io.sluice.congestion.random.SeededRandom;
 import io.sluice.congestion.spray.PathChoosers;
 import io.sluice.congestion.spray.Spraying;
@@ -40,14 +41,14 @@ final class CongestionSection {
     private static final int SAMPLE_PACKET_BYTES = 4160;
 
     static final Section KEYS = new Section("congestion");
-    private static final Key<String> ALGORITHM = KEYS.shorthandKey(
+    static final Key<String> ALGORITHM = KEYS.shorthandKey(
             "algorithm",
             Words.text("`dcqcn`, `dctcp`, `timely`, `swift`, `hpcc`, `nscc`, `none`, or " + Plugins.FILE, text -> text),
             "the transport's",
             "What limits each connection.");
     private static final Key<Node> SETTINGS = KEYS.key(
             "settings", PluginSettings.TYPE, "none", "The algorithm's own, as in [congestion.md](congestion.md).");
-    private static final Key<String> TRACE = KEYS.key(
+    static final Key<String> TRACE = KEYS.key(
             "trace", Words.text("a file's name", text -> text), "none", "Where to write its events and state as CSV.");
     private static final Key<Long> TRACE_INTERVAL = KEYS.key(
             "trace_interval",
@@ -97,6 +98,10 @@ final class CongestionSection {
                 : roce;
     }
 
+    static DcqcnParameters dcqcn(Fields fields, NicConfig nic) {
+        return DcqcnSection.parameters(dcqcnKeys(fields), PortPlan.dcqcn(nic.asSwitch()));
+    }
+
     /** DCQCN's keys are the switch's, with NVIDIA's names beside ours. */
     private static Fields dcqcnKeys(Fields fields) {
         return DcqcnSection.KEYS.read(fields.get(SETTINGS, Node.Mapping.empty(fields.place())));
@@ -105,7 +110,7 @@ final class CongestionSection {
     private static Controls algorithm(Fields fields, NicConfig nic, Connection sample) {
         Algorithm algorithm = Plugins.load(Algorithm.class, fields.get(ALGORITHM), fields.place(ALGORITHM));
         if (algorithm instanceof Dcqcn) {
-            return Dcqcn.controls(DcqcnSection.parameters(dcqcnKeys(fields), PortPlan.dcqcn(nic.asSwitch())));
+            return Dcqcn.controls(dcqcn(fields, nic));
         }
         PluginSettings settings = new PluginSettings(fields, SETTINGS);
         Controls controls = Watched.controls(algorithm, settings);

@@ -9,14 +9,14 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The top of a configuration file: a map, with the version of its format. */
-final class FileTop {
+public final class FileTop {
     private static final int FORMAT = 1;
     private static final String VERSION = "version";
 
     private FileTop() {}
 
     /** Declares the version among a file's keys. */
-    static void versionKey(Section keys) {
+    public static void versionKey(Section keys) {
         keys.key(VERSION, Numbers.integer(FORMAT, FORMAT).describedAs("1"), "1", "The format's version.");
     }
 
@@ -30,7 +30,7 @@ final class FileTop {
         return file == null ? Node.Mapping.empty(Place.of(subject)) : checked(YamlReader.read(file), example);
     }
 
-    static Node.Mapping checked(Node root, String example) {
+    public static Node.Mapping checked(Node root, String example) {
         if (root instanceof Node.Mapping mapping) {
             checkVersion(mapping);
             return mapping;

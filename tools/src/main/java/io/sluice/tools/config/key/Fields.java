@@ -58,6 +58,12 @@ public final class Fields {
         return get(key, new Fields(place, Map.of()));
     }
 
+    /** Just this key's value, if it has one. */
+    public Fields only(Key<?> key) {
+        Located<?> given = values.get(key.name());
+        return new Fields(place, given == null ? Map.of() : Map.of(key.name(), given));
+    }
+
     /** These values, and those of the defaults for the keys that are missing here. */
     public Fields over(Fields defaults) {
         Map<String, Located<?>> all = new HashMap<>(defaults.values);

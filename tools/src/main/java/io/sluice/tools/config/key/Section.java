@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The keys that one kind of map may have. Its owner declares them as it is loaded. */
 public final class Section {
     /** Keys that start so are not read. They give YAML anchors a place. */
-    private static final String FREE_PREFIX = "x_";
+    static final String FREE_PREFIX = "x_";
 
     private final String name;
     private final List<Key<?>> keys = new ArrayList<>();
@@ -53,6 +54,16 @@ public final class Section {
     public Section including(Section other) {
         other.keys.forEach(this::add);
         return this;
+    }
+
+    /** Takes on some of another section's keys. */
+    public void include(Section other, String... names) {
+        Stream.of(names).forEach(each -> add(other.named(each).orElseThrow()));
+    }
+
+    /** The key that goes by this name, as a tree spells it. */
+    public Optional<Key<?>> named(String written) {
+        return Optional.ofNullable(byName.get(written));
     }
 
     /** This section as the type of a key. */

@@ -7,6 +7,7 @@ import io.sluice.fabric.topology.Topology;
 import io.sluice.fabric.topology.Wiring;
 import io.sluice.tools.config.key.Numbers;
 import io.sluice.tools.config.key.Type;
+import io.sluice.tools.config.key.Word;
 import io.sluice.tools.config.tree.Place;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

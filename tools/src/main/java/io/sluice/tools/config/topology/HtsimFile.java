@@ -11,6 +11,7 @@ import io.sluice.fabric.topology.Size;
 import io.sluice.fabric.topology.Topology;
 import io.sluice.tools.config.key.Numbers;
 import io.sluice.tools.config.key.Type;
+import io.sluice.tools.config.key.Word;
 import io.sluice.tools.config.tree.Place;
 import io.sluice.tools.text.Printable;
 import io.sluice.tools.text.Spelling;

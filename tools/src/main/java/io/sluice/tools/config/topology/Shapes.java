@@ -37,6 +37,7 @@ import io.sluice.fabric.topology.ThreeTier;
 import io.sluice.fabric.topology.Torus;
 import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Key;
+import io.sluice.tools.config.key.Reading;
 import io.sluice.tools.config.topology.TopologyKeys.Kind;
 import io.sluice.tools.text.Quantity;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.sluice.tools.config.topology;
 
 import io.sluice.fabric.topology.Topology;
+import io.sluice.tools.config.key.Word;
 import io.sluice.tools.config.tree.Place;
 import io.sluice.tools.config.tree.TextFile;
 import java.nio.file.Path;

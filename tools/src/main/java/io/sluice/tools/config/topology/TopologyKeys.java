@@ -9,6 +9,7 @@ import io.sluice.tools.config.key.Located;
 import io.sluice.tools.config.key.Numbers;
 import io.sluice.tools.config.key.Section;
 import io.sluice.tools.config.key.Type;
+import io.sluice.tools.config.key.Word;
 import io.sluice.tools.config.key.Words;
 import io.sluice.tools.text.Quantity;
 import java.util.List;

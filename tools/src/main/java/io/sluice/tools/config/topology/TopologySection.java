@@ -12,12 +12,11 @@ import io.sluice.fabric.topology.Shape;
 import io.sluice.fabric.topology.Topology;
 import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Located;
+import io.sluice.tools.config.key.Reading;
 import io.sluice.tools.config.key.Section;
 import io.sluice.tools.config.key.Words;
 import io.sluice.tools.config.topology.TopologyKeys.Kind;
-import io.sluice.tools.config.tree.Place;
-import io.sluice.tools.plugin.Plugins;
-import java.nio.file.Files;
+import io.sluice.tools.config.tree.TextFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +88,7 @@ public final class TopologySection {
     }
 
     private Supplier<Topology> fromFile() {
-        Path file = locate(reading.find(FILE).orElseThrow(), fields.place(FILE));
+        Path file = TextFile.locate(reading.find(FILE).orElseThrow(), fields.place(FILE));
         reading.resolve(FILE, file.toAbsolutePath().normalize().toString());
         Optional<Double> errors = reading.find(CableKeys.ERRORS);
         errors.ifPresent(rate -> reading.resolve(CableKeys.ERRORS, rate));
@@ -97,14 +96,6 @@ public final class TopologySection {
             Topology topology = TopologyFile.read(file);
             return errors.map(rate -> withErrors(topology, rate)).orElse(topology);
         };
-    }
-
-    /** Beside the file that names it, if it is there, and else from the working directory. */
-    private static Path locate(String name, Place place) {
-        Path given = Plugins.path(name, place);
-        Path beside =
-                place.line() == 0 ? given : Plugins.path(place.source(), place).resolveSibling(given);
-        return Files.exists(beside) ? beside : given;
     }
 
     private static Topology withErrors(Topology topology, double rate) {

@@ -1,5 +1,6 @@
 package io.sluice.tools.config.tree;
 
+import io.sluice.tools.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -8,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
@@ -40,6 +42,17 @@ public final class TextFile {
             throw place.error("permission denied");
         } catch (IOException e) {
             throw place.error("cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** Finds a file beside the one that names it, if it is there, and else from the working directory. */
+    public static Path locate(String name, Place place) {
+        try {
+            Path given = Path.of(name);
+            Path beside = place.line() == 0 ? given : Path.of(place.source()).resolveSibling(given);
+            return Files.exists(beside) ? beside : given;
+        } catch (InvalidPathException _) {
+            throw place.error(Printable.quote(name) + " cannot be a file's name");
         }
     }
 

@@ -1,6 +1,5 @@
-package io.sluice.tools.config.topology;
+package io.sluice.tools.config.key;
 
-import io.sluice.tools.config.key.Type;
 import io.sluice.tools.config.tree.Node;
 import io.sluice.tools.config.tree.Place;
 import java.util.ArrayList;
@@ -8,15 +7,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.StringTokenizer;
 
-/** A word of a topology file, and its line. */
-record Word(String text, Place place) {
+/** A word of a file of topology or traffic, and its line. */
+public record Word(String text, Place place) {
     /** Reads it as what this names. */
-    <V> V as(String what, Type<V> type) {
+    public <V> V as(String what, Type<V> type) {
         return type.read(new Node.Scalar(place.under(what), text));
     }
 
     /** The words of each line that has any, as they are asked for. A # starts a comment. */
-    static Iterator<List<Word>> lines(String source, String text) {
+    public static Iterator<List<Word>> lines(String source, String text) {
         int[] number = {0};
         return text.lines()
                 .map(line -> split(line, new Place(source, ++number[0], "")))

@@ -1,0 +1,53 @@
+package io.sluice.tools.config.scenario;
+
+import io.sluice.fabric.run.Scenario;
+import io.sluice.tools.config.tree.Place;
+import io.sluice.tools.plugin.Plugins;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One run, read and checked.
+ *
+ * @param echo every setting in force, as plain values that read back as the same plan
+ * @param jobs their names
+ * @param captures the file of each link that is to be written
+ * @param heapBytes about what the run will take
+ */
+public record Plan(
+        Scenario scenario,
+        Map<String, Object> echo,
+        List<String> jobs,
+        Map<Integer, Path> captures,
+        Expectation expected,
+        long heapBytes) {
+    /** How a run may end without that being an error. */
+    public enum Expectation {
+        COMPLETED,
+        UNFINISHED,
+        DEADLOCK
+    }
+
+    /** The files that it reads. The echo names each by its whole path. */
+    public List<Path> inputs() {
+        List<Path> files = new ArrayList<>();
+        echo.forEach((key, value) -> gather(key.equals(ScenarioKeys.QUESTION.name()) ? "" : value, files));
+        return files;
+    }
+
+    private static void gather(Object value, List<Path> files) {
+        if (value instanceof Map<?, ?> map) {
+            map.values().forEach(inner -> gather(inner, files));
+        } else if (value instanceof List<?> list) {
+            list.forEach(inner -> gather(inner, files));
+        } else if (value instanceof String text && text.startsWith("/")) {
+            Path file = Plugins.file(text, Place.of(text)).orElseGet(() -> Plugins.path(text, Place.of(text)));
+            if (Files.isRegularFile(file)) {
+                files.add(file);
+            }
+        }
+    }
+}

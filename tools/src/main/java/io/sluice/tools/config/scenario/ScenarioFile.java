@@ -1,0 +1,150 @@
+package io.sluice.tools.config.scenario;
+
+import static io.sluice.tools.config.scenario.ScenarioKeys.CAPTURE;
+import static io.sluice.tools.config.scenario.ScenarioKeys.CHANGES;
+import static io.sluice.tools.config.scenario.ScenarioKeys.COLUMNS;
+import static io.sluice.tools.config.scenario.ScenarioKeys.FAILURES;
+import static io.sluice.tools.config.scenario.ScenarioKeys.JOBS;
+import static io.sluice.tools.config.scenario.ScenarioKeys.QUESTION;
+import static io.sluice.tools.config.scenario.ScenarioKeys.SEED;
+import static io.sluice.tools.config.scenario.ScenarioKeys.SEEDS;
+import static io.sluice.tools.config.scenario.ScenarioKeys.TAPPED_LINK;
+import static io.sluice.tools.config.scenario.ScenarioKeys.TAP_FILE;
+import static io.sluice.tools.config.scenario.ScenarioKeys.TOPOLOGY;
+import static io.sluice.tools.config.scenario.ScenarioKeys.VARIANTS;
+import static io.sluice.tools.config.scenario.ScenarioKeys.VARIANT_NAME;
+
+import io.sluice.tools.config.FileTop;
+import io.sluice.tools.config.key.Echo;
+import io.sluice.tools.config.key.Fields;
+import io.sluice.tools.config.key.Key;
+import io.sluice.tools.config.key.Located;
+import io.sluice.tools.config.key.Section;
+import io.sluice.tools.config.tree.Assignment;
+import io.sluice.tools.config.tree.Node;
+import io.sluice.tools.config.tree.Place;
+import io.sluice.tools.config.tree.YamlReader;
+import io.sluice.tools.text.Plain;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A scenario as it is written, from which changes make {@link Plan}s. */
+public final class ScenarioFile {
+    public static final Section KEYS = ScenarioKeys.KEYS;
+    public static final int MOST_SEEDS = ScenarioKeys.MOST_SEEDS;
+
+    private final Node.Mapping root;
+
+    /** A named set of changes. */
+    public record Variant(String name, List<Assignment> changes) {}
+
+    private ScenarioFile(Node.Mapping root) {
+        Node.Mapping listed = root;
+        // One item needs no brackets, but a change finds it by its place in the list.
+        for (Key<?> key : List.of(JOBS, FAILURES, CAPTURE)) {
+            Node given = root.entries().get(key.name());
+            listed = given == null ? listed : listed.with(key.name(), new Node.Sequence(given.place(), given.asList()));
+        }
+        this.root = listed;
+    }
+
+    /** Reads a scenario, or the one that a run's JSON results echo. */
+    public static ScenarioFile read(Path file) {
+        Node top = YamlReader.read(file);
+        if (top instanceof Node.Mapping results && results.entries().containsKey("flows")) {
+            top = results.entries().getOrDefault("scenario", top);
+        }
+        return new ScenarioFile(FileTop.checked(top, "topology: fat_tree"));
+    }
+
+    public ScenarioFile with(List<Assignment> changes) {
+        ScenarioFile changed = this;
+        for (Assignment change : changes) {
+            changed = new ScenarioFile((Node.Mapping) change.applyTo(changed.root));
+        }
+        return changed;
+    }
+
+    /** The change that puts a file in place of the topology. */
+    public static Assignment topologyOf(String file) {
+        return new Assignment(TOPOLOGY.name(), Plain.line(Plain.map("file", file)), Place.of("--topology " + file));
+    }
+
+    /** The change that puts a file of traffic in place of the jobs. */
+    public static Assignment trafficOf(String file) {
+        return new Assignment(
+                JOBS.name(), Plain.line(Plain.map("name", "traffic", "file", file)), Place.of("--traffic " + file));
+    }
+
+    /** The change that has these links written, each given as LINK=FILE. */
+    public static Assignment capturesOf(List<String> given) {
+        Place place = Place.of("--capture");
+        List<Object> taps = new ArrayList<>();
+        for (String each : given) {
+            String[] parts = each.split("=", 2);
+            if (parts.length < 2) {
+                throw place.error("write LINK=FILE, such as host0=host0.pcapng");
+            }
+            taps.add(Plain.map(TAPPED_LINK.name(), parts[0], TAP_FILE.name(), parts[1]));
+        }
+        return new Assignment(CAPTURE.name(), Plain.line(taps), place);
+    }
+
+    public String question() {
+        return top(QUESTION).orElse("");
+    }
+
+    public long seed() {
+        return top(SEED).orElse(1L);
+    }
+
+    public int seeds() {
+        return top(SEEDS).orElse(1);
+    }
+
+    public List<Located<String>> columns() {
+        return top(COLUMNS).orElse(List.of());
+    }
+
+    public List<Variant> variants() {
+        Map<String, Variant> variants = new LinkedHashMap<>();
+        for (Fields fields : top(VARIANTS).orElse(List.of())) {
+            String name = fields.get(VARIANT_NAME);
+            if (variants.put(name, new Variant(name, changes(fields))) != null) {
+                throw fields.place(VARIANT_NAME).error("two variants are named " + name + "; rename one");
+            }
+        }
+        return List.copyOf(variants.values());
+    }
+
+    /** @throws ConfigException if anything is wrong, or the run would not fit the heap */
+    public Plan plan() {
+        return new Planner(root, KEYS.read(root)).plan();
+    }
+
+    private <V> Optional<V> top(Key<V> key) {
+        return Optional.ofNullable(root.entries().get(key.name())).map(key.type()::read);
+    }
+
+    private static List<Assignment> changes(Fields variant) {
+        Node given = variant.get(CHANGES, Node.Mapping.empty(variant.place()));
+        if (given.isBlank()) {
+            return List.of();
+        }
+        if (!(given instanceof Node.Mapping mapping)) {
+            throw given.place().error("expected keys, as in {nic.congestion: none}");
+        }
+        return mapping.entries().entrySet().stream()
+                .map(change -> new Assignment(
+                        change.getKey(),
+                        change.getValue() instanceof Node.Scalar scalar
+                                ? scalar.text()
+                                : Plain.line(Echo.plain(change.getValue())),
+                        change.getValue().place().under("")))
+                .toList();
+    }
+}

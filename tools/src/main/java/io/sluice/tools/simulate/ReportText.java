@@ -1,0 +1,206 @@
+package io.sluice.tools.simulate;
+
+import io.sluice.fabric.run.Results;
+import io.sluice.fabric.workload.CollectiveResult;
+import io.sluice.fabric.workload.Flows;
+import io.sluice.tools.text.Plain;
+import io.sluice.tools.text.Printable;
+import io.sluice.tools.text.Table;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One run as text. The results are YAML comments after the settings, so the whole output runs again as a scenario. */
+final class ReportText {
+    private static final int MOST_WAITS = 20;
+    private static final List<String> RANKS = List.of("min", "mean", "p50", "p90", "p99", "p999", "max");
+
+    private final Report report;
+    private final Results results;
+    private final Map<String, BigDecimal> figures;
+
+    ReportText(Report report) {
+        this.report = report;
+        results = report.results();
+        figures = report.figures();
+    }
+
+    @Override
+    public String toString() {
+        String body = Stream.of(
+                        heading(),
+                        flows(),
+                        groups(),
+                        fabric(),
+                        report.notableLinks().text(),
+                        collectives(),
+                        problems())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("\n"));
+        return Plain.yaml(report.plan().echo()) + "\n"
+                + body.lines().map(line -> ("# " + line).stripTrailing() + "\n").collect(Collectors.joining());
+    }
+
+    private String heading() {
+        String how = switch (report.ending()) {
+            case "completed" -> "ended";
+            case "deadlock" -> "was in a DEADLOCK";
+            case "failed" -> "ended with flows that failed or could not start";
+            case "stalled" -> "had stalled";
+            case "time_limit" -> "reached its time limit";
+            default -> "was interrupted";
+        };
+        return Printable.of(results.topology().description()) + "\n"
+                + "%s of %s flows completed. The run %s at %s us.\n"
+                        .formatted(figure("flows.completed"), figure("flows.total"), how, figure("end_us"));
+    }
+
+    private String flows() {
+        Table table = new Table(Stream.concat(Stream.of(""), RANKS.stream().map(rank -> rank.replace("999", "99.9")))
+                .toList());
+        for (String row : List.of("completion_us", "slowdown")) {
+            table.row(Stream.concat(Stream.of(row), RANKS.stream().map(rank -> figure("flows." + row + "." + rank)))
+                    .toList());
+        }
+        return figure("flows.completed").equals("0") ? "" : table.toString();
+    }
+
+    private String groups() {
+        List<String> columns = List.of(
+                "total",
+                "completed",
+                "completion_us.mean",
+                "completion_us.p99",
+                "completion_us.max",
+                "slowdown.mean",
+                "slowdown.p99",
+                "goodput_gbps",
+                "fairness");
+        Table table = new Table(
+                "flows of",
+                "total",
+                "completed",
+                "mean_us",
+                "p99_us",
+                "max_us",
+                "mean_slowdown",
+                "p99_slowdown",
+                "goodput_gbps",
+                "fairness");
+        for (String path : figures.keySet()) {
+            if ((path.startsWith("jobs.") || path.startsWith("sizes.")) && path.endsWith(".total")) {
+                String group = path.substring(0, path.lastIndexOf('.'));
+                table.row(Stream.concat(
+                                Stream.of(group.substring(group.indexOf('.') + 1)),
+                                columns.stream().map(column -> figure(group + "." + column)))
+                        .toList());
+            }
+        }
+        return table.hasRows()
+                        && figures.keySet().stream()
+                                        .filter(path -> path.endsWith(".completed"))
+                                        .count()
+                                > 2
+                ? table.toString()
+                : "";
+    }
+
+    private String fabric() {
+        return """
+                goodput  %s Gbit/s, with a fairness of %s
+                packets  %s delivered, %s resent, %s marked, %s trimmed, %s dropped
+                queues   %s bytes at the peak, %s bytes as the highest mean
+                pauses   %s us in all, %s us on the most paused port
+                load     links to hosts %s on average and %s at most; others %s and %s
+                """.formatted(Stream.of(
+                        "flows.goodput_gbps",
+                        "flows.fairness",
+                        "packets_delivered",
+                        "resends",
+                        "marks",
+                        "trims",
+                        "drops",
+                        "queue_bytes.peak",
+                        "queue_bytes.mean",
+                        "pause_us.total",
+                        "pause_us.max",
+                        "load.edge.mean",
+                        "load.edge.max",
+                        "load.fabric.mean",
+                        "load.fabric.max")
+                .map(this::figure)
+                .toArray());
+    }
+
+    /** The columns of nccl-tests, for one placement: nothing here depends on whether it is in place. */
+    private String collectives() {
+        List<String> parts = new ArrayList<>();
+        for (String job : report.plan().jobs()) {
+            List<CollectiveResult> rows = results.collectives().stream()
+                    .filter(row -> row.job().equals(job))
+                    .toList();
+            if (rows.isEmpty()) {
+                continue;
+            }
+            CollectiveResult first = rows.getFirst();
+            Table table = new Table(
+                    "size (B)",
+                    "count (elements)",
+                    "type",
+                    "redop",
+                    "root",
+                    "time (us)",
+                    "algbw (GB/s)",
+                    "busbw (GB/s)",
+                    "#wrong");
+            rows.forEach(row -> table.row(
+                    Long.toString(row.bytes()),
+                    Long.toString(Sheet.count(row)),
+                    "float",
+                    row.operation().contains("reduce") ? "sum" : "none",
+                    "-1",
+                    Figures.micros(row.timePs()).toPlainString(),
+                    Figures.of(Sheet.bandwidth(row)).toPlainString(),
+                    Figures.of(Sheet.busBandwidth(row)).toPlainString(),
+                    "N/A"));
+            parts.add("%s: %s by %s on %d ranks\n%sAvg bus bandwidth : %s\n"
+                    .formatted(
+                            job,
+                            first.operation(),
+                            first.algorithm(),
+                            first.ranks(),
+                            table,
+                            figure("jobs." + job + ".busbw_gb_per_s")));
+        }
+        return String.join("\n", parts);
+    }
+
+    private String problems() {
+        List<String> lines = new ArrayList<>();
+        if (!results.deadlock().isEmpty()) {
+            lines.add("The cycle of the PFC deadlock:");
+            results.deadlock().forEach(port -> lines.add("  " + Printable.of(port)));
+        }
+        long unfinished = IntStream.range(0, results.flows().count())
+                .filter(flow -> results.flows().state(flow) != Flows.State.COMPLETED)
+                .count();
+        if (unfinished > 0) {
+            lines.add("Unfinished:");
+            results.waits().stream().limit(MOST_WAITS).forEach(wait -> lines.add("  " + Printable.of(wait)));
+        }
+        if (unfinished > MOST_WAITS) {
+            lines.add("  and " + Table.count(unfinished - MOST_WAITS)
+                    + " more; --json explains up to 1,000, and --csv lists all");
+        }
+        return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
+    }
+
+    private String figure(String path) {
+        return Figures.text(Objects.requireNonNull(figures.get(path), path));
+    }
+}
