@@ -5,7 +5,10 @@ import io.sluice.codec.ip.IpPrefix;
 import io.sluice.engine.config.PortConfig;
 import io.sluice.engine.nic.adapter.NicConfig;
 import io.sluice.live.config.LiveConfig;
+import io.sluice.live.config.PortSpec;
 import io.sluice.live.config.Threading;
+import io.sluice.live.linux.Errno;
+import io.sluice.live.linux.NetDevice;
 import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Key;
 import io.sluice.tools.config.key.Located;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of one live NIC, from a file and the command line. */
 public final class NicFile {
+    /** What a device that is yet to be made will have. */
+    private static final int ETHERNET_MTU = 1500;
+
     private static final Type<Located<IpAddress>> ADDRESS =
             Words.text("an IP address", IpAddress::parse).located();
 
@@ -39,7 +45,7 @@ public final class NicFile {
             "port",
             LivePortSection.TYPE,
             "that of `--port`",
-            "Its port. `vlan` there is the tag that it sends and takes.");
+            "Its port. `vlan` there is the tag that it sends and takes. On an interface or a tap, `mtu` is the device's unless given.");
     private static final Key<List<Located<IpPrefix>>> IP = OWN_KEYS.key(
             "ip",
             Words.text("an address with its subnet's length, such as `10.0.0.1/24`", NicFile::ownAddress)
@@ -94,6 +100,9 @@ public final class NicFile {
         Fields portFields = fields.get(PORT);
         PortConfig portConfig = PortSection.read(
                 LivePortSection.distinct(List.of(portFields)).getFirst().name(), portFields);
+        if (!portFields.has(PortSection.MTU)) {
+            portConfig = portConfig.withMtu(mtuOf(portFields, portConfig.mtu()));
+        }
         if (portConfig.shim() || !portConfig.remarks().isEmpty()) {
             throw portFields.place().error("'shim' and 'remark' are for a switch's ports; a NIC needs neither");
         }
@@ -106,6 +115,25 @@ public final class NicFile {
                 .withThreading(fields.get(THREADS, Threading.SHARED))
                 .withSlowdown(fields.get(SLOWDOWN, 1L));
         return new Settings(config, live, NicSection.transport(fields), opened);
+    }
+
+    /** A NIC sizes its packets by its port's MTU, so that must be no more than the device under it carries. */
+    private static int mtuOf(Fields port, int otherwise) {
+        String name = switch (LivePortSection.spec(port)) {
+            case PortSpec.Interface device -> device.name();
+            case PortSpec.Tap tap -> tap.name();
+            default -> null;
+        };
+        if (name == null) {
+            return otherwise;
+        }
+        try {
+            NetDevice device = NetDevice.find(name);
+            return Math.clamp(
+                    device == null ? ETHERNET_MTU : device.mtu(), PortSection.LEAST_MTU, PortSection.MOST_MTU);
+        } catch (Errno e) {
+            throw port.place().error(name + ": " + e.getMessage());
+        }
     }
 
     private static NicConfig addressed(Fields fields) {

@@ -19,6 +19,9 @@ import java.util.Set;
 final class PortSection {
     private static final long MOST_HEADROOM_BYTES = (1 << 30) - 64;
 
+    static final int LEAST_MTU = 576;
+    static final int MOST_MTU = 15_000;
+
     static final Section KEYS = new Section("port_defaults");
     private static final Key<Long> RATE = KEYS.key(
             "rate",
@@ -26,8 +29,11 @@ final class PortSection {
             "`none`",
             "The rate on a wire, with preamble, FCS and gap. A port with none is not shaped, and counts as 10Gbps for"
                     + " pause quanta and thresholds.");
-    private static final Key<Integer> MTU = KEYS.key(
-            "mtu", Numbers.integer(576, 15_000), "9500", "The longest packet after the Ethernet header and tags.");
+    static final Key<Integer> MTU = KEYS.key(
+            "mtu",
+            Numbers.integer(LEAST_MTU, MOST_MTU),
+            "9500",
+            "The longest packet after the Ethernet header and tags.");
     private static final Key<Long> DELAY = KEYS.key(
             "delay", Values.LATENCY, "0", "The link's delay one way, which headroom must cover. It delays no frame.");
     static final Key<PortConfig.FlowControl> FLOW_CONTROL = KEYS.key(

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testkit.Command;
 import io.sluice.testkit.Needs;
+import io.sluice.tools.config.NicFile;
+import io.sluice.tools.config.tree.Assignment;
+import io.sluice.tools.config.tree.Place;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -46,6 +49,8 @@ class NicCommandTest {
                 "-s --port roce:0 --ip fd00::1/64 | one address, of IPv4",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a fd00::2 | has no IPv6 address",
                 "-c --port udp:0,mtu=1500 --ip 10.0.0.1/24 -a 10.0.0.2 --mtu 2048 | does not fit the port's mtu of 1500",
+                "-c --port tap:unmade0 --ip 10.0.0.1/24 -a 10.0.0.2 --mtu 2048 | the port's mtu of 1500",
+                "-c --port unmade0,mtu=2000 --ip 10.0.0.1/24 -a 10.0.0.2 --mtu 2048 | the port's mtu of 2000",
                 "-s -c --port udp:0 --ip 10.0.0.1/24 | give either -c",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.1.2 | no --gateway leads there",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.0.1 | the NIC's own address",
@@ -130,6 +135,14 @@ class NicCommandTest {
             assertThat(client.orFail()).contains("Data check passed: 2621440 bytes checked here");
             assertThat(server.await(Duration.ofMinutes(1)).status()).isZero();
         }
+    }
+
+    @Test
+    void thePortsMtuIsItsInterfaces() throws IOException {
+        int device = Integer.parseInt(
+                Files.readString(Path.of("/sys/class/net/lo/mtu")).strip());
+        List<Assignment> address = List.of(new Assignment("ip", "10.0.0.1/24", Place.of("test")));
+        assertThat(NicFile.read(null, "lo", address).config().port().mtu()).isEqualTo(Math.min(device, 15_000));
     }
 
     @Test

@@ -88,7 +88,8 @@ public final class Session {
 
     public void fail(Completion completion) {
         String hint = switch (completion.status()) {
-            case RETRY_EXC_ERR -> ": the peer has gone, or packets do not get through";
+            case RETRY_EXC_ERR ->
+                ": the peer has gone or stalled (a higher -u waits longer), or packets do not get through";
             case REM_ACCESS_ERR, REM_INV_REQ_ERR, LOC_LEN_ERR, RNR_RETRY_EXC_ERR -> "; " + SAME_OPTIONS;
             default -> "";
         };
