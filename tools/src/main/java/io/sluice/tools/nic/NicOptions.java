@@ -74,6 +74,9 @@ public final class NicOptions {
     public IpAddress peer(String text) {
         IpAddress peer = address(text);
         NicConfig config = settings().config();
+        if (portSpec(settings()) instanceof PortSpec.Datagrams plain && plain.peer() == null) {
+            throw wrong("a client's plain port must say where the server's socket is, as in " + plain + "@4791");
+        }
         if (isOwn(peer)) {
             throw wrong(peer + " is the NIC's own address; give the peer's");
         }

@@ -51,6 +51,7 @@ class NicCommandTest {
                 "-c --port udp:0,mtu=1500 --ip 10.0.0.1/24 -a 10.0.0.2 --mtu 2048 | does not fit the port's mtu of 1500",
                 "-c --port tap:unmade0 --ip 10.0.0.1/24 -a 10.0.0.2 --mtu 2048 | the port's mtu of 1500",
                 "-c --port unmade0,mtu=2000 --ip 10.0.0.1/24 -a 10.0.0.2 --mtu 2048 | the port's mtu of 2000",
+                "-c --port roce:0 --ip 10.0.0.1/24 -a 10.0.0.2 | must say where the server's socket is",
                 "-s -c --port udp:0 --ip 10.0.0.1/24 | give either -c",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.1.2 | no --gateway leads there",
                 "-c --port udp:0 --ip 10.0.0.1/24 -a 10.0.0.1 | the NIC's own address",

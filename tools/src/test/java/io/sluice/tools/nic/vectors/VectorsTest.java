@@ -303,7 +303,7 @@ class VectorsTest {
         "--mtu 8192, --mtu is one of",
         "--transport uet --mtu 256, --mtu is one of",
         "--transport ib, roce or uet",
-        "--transport uet --case rnr, no case is named"
+        "--transport uet --case rnr, no case is named 'rnr'; "
     })
     void wrongFlagsWriteNothing(String flags, String message) {
         assertThat(run(folder.resolve("none"), flags)).isEqualTo(2);

@@ -41,7 +41,7 @@ public final class Selection {
                     .toList();
             if (hits.isEmpty()) {
                 throw new IllegalArgumentException(
-                        "no case is named " + Printable.quote(pattern) + Spelling.advice(pattern, names));
+                        "no case is named " + Printable.quote(pattern) + "; " + Spelling.advice(pattern, names));
             }
             found.addAll(hits);
         }
