@@ -6,9 +6,12 @@ import io.sluice.tools.capture.ProgressBar;
 import io.sluice.tools.config.scenario.Plan;
 import io.sluice.tools.config.scenario.ScenarioFile;
 import io.sluice.tools.config.tree.Place;
+import io.sluice.tools.html.Page;
 import io.sluice.tools.simulate.Comparison;
+import io.sluice.tools.simulate.ComparisonPage;
 import io.sluice.tools.simulate.Outputs;
 import io.sluice.tools.simulate.Report;
+import io.sluice.tools.simulate.ReportPage;
 import io.sluice.tools.simulate.ResultFolder;
 import io.sluice.tools.simulate.Sheet;
 import io.sluice.tools.simulate.Sweep;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -92,6 +96,7 @@ final class SimulateCommand implements Callable<Integer> {
                         csv,
                         Stream.concat(RUN_FILES.stream(), Stream.of(ECHO_FILE)).toList());
             }
+            openPage(outputs);
             Report report = new Report(plan, simulate(plan, outputs));
             print(options.json ? report.json(options.detail) : report.text());
             if (csv != null) {
@@ -100,6 +105,7 @@ final class SimulateCommand implements Callable<Integer> {
                     outputs.write(csv.resolve(sheet.getKey() + ".csv"), sheet.getValue());
                 }
             }
+            writePage(outputs, title -> ReportPage.of(title, report));
             outputs.commit();
             if (!report.isAsExpected()) {
                 throw new CommandException(
@@ -143,6 +149,7 @@ final class SimulateCommand implements Callable<Integer> {
             if (csv != null) {
                 outputs.openIn(csv, List.of(SUMMARY_FILE, RUNS_FILE));
             }
+            openPage(outputs);
             boolean wasStopped = sweep(sweep);
             Comparison comparison = sweep.comparison();
             print(options.json ? comparison.json() : comparison.text());
@@ -150,6 +157,7 @@ final class SimulateCommand implements Callable<Integer> {
                 outputs.write(csv.resolve(SUMMARY_FILE), comparison.summary());
                 outputs.write(csv.resolve(RUNS_FILE), comparison.everyRun());
             }
+            writePage(outputs, title -> ComparisonPage.of(title, comparison));
             outputs.commit();
             judge(comparison, wasStopped);
         }
@@ -202,6 +210,22 @@ final class SimulateCommand implements Callable<Integer> {
         return ending.equals("deadlock")
                 ? "a run ended in a PFC deadlock; if that is meant, set expect=deadlock"
                 : "a run ended with flows unfinished (" + ending + "); if that is meant, set expect=unfinished";
+    }
+
+    private void openPage(Outputs outputs) throws IOException {
+        if (options.html != null) {
+            outputs.open(options.html);
+        }
+    }
+
+    /** The title leaves out the scenario's folder, so that the page is the same wherever it is made. */
+    private void writePage(Outputs outputs, Function<String, Page> titled) throws IOException {
+        Path html = options.html;
+        if (html != null) {
+            outputs.write(
+                    html,
+                    titled.apply(String.valueOf(options.scenario.getFileName())).html());
+        }
     }
 
     private Outputs outputs(List<Path> inputs) {

@@ -47,6 +47,13 @@ final class SimulateOptions {
     @Nullable
     Path csv;
 
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Write a report with plots, as one page that loads nothing.")
+    @Nullable
+    Path html;
+
     @Option(names = "--capture", paramLabel = "LINK=FILE", description = "Write a link as pcapng.")
     List<String> captures = new ArrayList<>();
 

@@ -17,27 +17,6 @@ import java.util.stream.IntStream;
 public final class Page {
     private static final int MOST_ROWS = 1_000;
 
-    private static final String FRAME = """
-            <!DOCTYPE html>
-            <html lang="en">
-            <head>
-            <meta charset="utf-8">
-            <meta http-equiv="Content-Security-Policy" content="%s">
-            <meta name="viewport" content="width=device-width, initial-scale=1">
-            <link rel="icon" href="data:,">
-            <title>%s</title>
-            <style>%s</style>
-            </head>
-            <body>
-            <h1>%2$s</h1>
-            <p>%s</p>
-            <nav>%s</nav>
-            <noscript><p>The charts need JavaScript.</p></noscript>
-            %s<script>%s</script>
-            </body>
-            </html>
-            """;
-
     private final String title;
     private final String subtitle;
     private final StringBuilder contents = new StringBuilder();
@@ -116,8 +95,27 @@ public final class Page {
     }
 
     public String html() {
-        return FRAME.formatted(
-                Assets.POLICY, escape(title), Assets.STYLE, escape(subtitle), contents, body, Assets.SCRIPT);
+        return """
+            <!DOCTYPE html>
+            <html lang="en">
+            <head>
+            <meta charset="utf-8">
+            <meta http-equiv="Content-Security-Policy" content="%s">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <link rel="icon" href="data:,">
+            <title>%s</title>
+            <style>%s</style>
+            </head>
+            <body>
+            <h1>%2$s</h1>
+            <p>%s</p>
+            <nav>%s</nav>
+            <noscript><p>The charts need JavaScript.</p></noscript>
+            %s<script>%s</script>
+            </body>
+            </html>
+            """.formatted(
+                        Assets.POLICY, escape(title), Assets.STYLE, escape(subtitle), contents, body, Assets.SCRIPT);
     }
 
     public void write(Path file) throws IOException {

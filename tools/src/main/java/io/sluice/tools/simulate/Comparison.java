@@ -111,12 +111,12 @@ public record Comparison(String question, List<String> keys, List<Column> column
         return Plain.json(all);
     }
 
-    public String text() {
+    Table table() {
         Table table = new Table(
                 Stream.of(keys.stream(), Stream.of("ending"), columns.stream().map(Column::heading))
                         .flatMap(part -> part)
                         .toList());
-        StringBuilder notes = new StringBuilder();
+
         for (Row row : rows) {
             table.row(Stream.of(
                             row.values().stream(),
@@ -124,6 +124,18 @@ public record Comparison(String question, List<String> keys, List<Column> column
                             columns.stream().map(column -> cell(row.spread(column.figure()))))
                     .flatMap(part -> part)
                     .toList());
+        }
+        return table;
+    }
+
+    /** The first row's echo, and how the others differ from it. */
+    String settings() {
+        return Plain.yaml(rows.getFirst().scenario()) + "\n" + differences();
+    }
+
+    public String text() {
+        StringBuilder notes = new StringBuilder();
+        for (Row row : rows) {
             row.runs().stream()
                     .filter(run -> !run.notes().isEmpty())
                     .findFirst()
@@ -139,9 +151,11 @@ public record Comparison(String question, List<String> keys, List<Column> column
                     });
         }
         int seeds = rows.getFirst().planned();
-        return Plain.yaml(rows.getFirst().scenario()) + "\n" + differences() + notes
+        return settings()
+                + notes
                 + (question.isEmpty() ? "" : Printable.of(question) + "\n\n")
-                + (seeds > 1 ? "Mean +- standard deviation over " + seeds + " seeds\n" : "") + table;
+                + (seeds > 1 ? "Mean +- standard deviation over " + seeds + " seeds\n" : "")
+                + table();
     }
 
     /** A row for each combination, with the spread of each column. */

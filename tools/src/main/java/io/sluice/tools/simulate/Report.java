@@ -52,6 +52,10 @@ public final class Report {
         return results;
     }
 
+    double[] slowdowns() {
+        return slowdowns;
+    }
+
     /** How the run ended, in a word. */
     public String ending() {
         boolean isStuck =

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +25,8 @@ final class ReportText {
     private final Results results;
     private final Map<String, BigDecimal> figures;
 
+    record CollectiveTable(String heading, Table table, String meanBusBandwidth) {}
+
     ReportText(Report report) {
         this.report = report;
         results = report.results();
@@ -34,10 +37,10 @@ final class ReportText {
     public String toString() {
         String body = Stream.of(
                         heading(),
-                        flows(),
-                        groups(),
+                        figure("flows.completed").equals("0") ? "" : ranks().toString(),
+                        groups().map(Table::toString).orElse(""),
                         fabric(),
-                        report.notableLinks().text(),
+                        report.notableLinks().table().toString(),
                         collectives(),
                         problems())
                 .filter(part -> !part.isEmpty())
@@ -47,6 +50,10 @@ final class ReportText {
     }
 
     private String heading() {
+        return Printable.of(results.topology().description()) + "\n" + ending() + "\n";
+    }
+
+    String ending() {
         String how = switch (report.ending()) {
             case "completed" -> "ended";
             case "deadlock" -> "was in a DEADLOCK";
@@ -55,22 +62,21 @@ final class ReportText {
             case "time_limit" -> "reached its time limit";
             default -> "was interrupted";
         };
-        return Printable.of(results.topology().description()) + "\n"
-                + "%s of %s flows completed. The run %s at %s us.\n"
-                        .formatted(figure("flows.completed"), figure("flows.total"), how, figure("end_us"));
+        return "%s of %s flows completed. The run %s at %s us."
+                .formatted(figure("flows.completed"), figure("flows.total"), how, figure("end_us"));
     }
 
-    private String flows() {
+    Table ranks() {
         Table table = new Table(Stream.concat(Stream.of(""), RANKS.stream().map(rank -> rank.replace("999", "99.9")))
                 .toList());
         for (String row : List.of("completion_us", "slowdown")) {
             table.row(Stream.concat(Stream.of(row), RANKS.stream().map(rank -> figure("flows." + row + "." + rank)))
                     .toList());
         }
-        return figure("flows.completed").equals("0") ? "" : table.toString();
+        return table;
     }
 
-    private String groups() {
+    Optional<Table> groups() {
         List<String> columns = List.of(
                 "total",
                 "completed",
@@ -106,8 +112,8 @@ final class ReportText {
                                         .filter(path -> path.endsWith(".completed"))
                                         .count()
                                 > 2
-                ? table.toString()
-                : "";
+                ? Optional.of(table)
+                : Optional.empty();
     }
 
     private String fabric() {
@@ -137,9 +143,16 @@ final class ReportText {
                 .toArray());
     }
 
-    /** The columns of nccl-tests, for one placement: nothing here depends on whether it is in place. */
     private String collectives() {
-        List<String> parts = new ArrayList<>();
+        return collectiveTables().stream()
+                .map(each ->
+                        each.heading() + "\n" + each.table() + "Avg bus bandwidth : " + each.meanBusBandwidth() + "\n")
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** The columns of nccl-tests, for one placement: nothing here depends on whether it is in place. */
+    List<CollectiveTable> collectiveTables() {
+        List<CollectiveTable> parts = new ArrayList<>();
         for (String job : report.plan().jobs()) {
             List<CollectiveResult> rows = results.collectives().stream()
                     .filter(row -> row.job().equals(job))
@@ -168,16 +181,12 @@ final class ReportText {
                     Figures.of(Sheet.bandwidth(row)).toPlainString(),
                     Figures.of(Sheet.busBandwidth(row)).toPlainString(),
                     "N/A"));
-            parts.add("%s: %s by %s on %d ranks\n%sAvg bus bandwidth : %s\n"
-                    .formatted(
-                            job,
-                            first.operation(),
-                            first.algorithm(),
-                            first.ranks(),
-                            table,
-                            figure("jobs." + job + ".busbw_gb_per_s")));
+            parts.add(new CollectiveTable(
+                    "%s: %s by %s on %d ranks".formatted(job, first.operation(), first.algorithm(), first.ranks()),
+                    table,
+                    figure("jobs." + job + ".busbw_gb_per_s")));
         }
-        return String.join("\n", parts);
+        return parts;
     }
 
     private String problems() {

@@ -177,7 +177,7 @@ public record Sheet(List<String> headings, int size, IntFunction<List<Object>> r
         return IntStream.range(0, size).mapToObj(this::record).toList();
     }
 
-    String text() {
+    Table table() {
         Table table = new Table(headings);
         for (int row = 0; row < size; row++) {
             table.row(rows.apply(row).stream()
@@ -185,7 +185,7 @@ public record Sheet(List<String> headings, int size, IntFunction<List<Object>> r
                             cell instanceof Number ? Figures.text(new BigDecimal(cell.toString())) : cell.toString())
                     .toList());
         }
-        return table.toString();
+        return table;
     }
 
     private Map<String, Object> record(int index) {

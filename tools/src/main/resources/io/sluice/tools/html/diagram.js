@@ -59,12 +59,17 @@ class Diagram extends Chart {
     this.explainItem(path, edge);
   }
 
-  /** A box shows the longest of its labels that fits. */
+  /** The longest of a box's labels that fits, and whose like fits in every box of the same row and width. */
+  labelOf(box, room) {
+    const alike = this.data.boxes.filter(other => other.y === box.y && other.width === box.width);
+    return box.labels.find((_, index) => alike.every(other => (other.labels[index] ?? '').length * CHARACTER + 5 <= room));
+  }
+
   paintBox(box) {
     const [x, y] = this.centre(box);
     const room = Math.max(2, 0.88 * this.span(box.width));
-    const label = box.labels.find(text => text.length * CHARACTER + 5 <= room);
-    const width = Math.min(room, label ? label.length * CHARACTER + 14 : box.labels.length ? BOX_HEIGHT : 12);
+    const label = this.labelOf(box, room);
+    const width = Math.min(room, label ? label.length * CHARACTER + 14 : BOX_HEIGHT);
     const height = label ? BOX_HEIGHT : 12;
     const group = svg(this.picture, 'g');
     const style = `box heat${this.heat(box)}${label ? '' : ' solid'}`;
@@ -83,7 +88,7 @@ class Diagram extends Chart {
     for (let heat = 0; heat <= (full ? HEATS : hottest); heat++) {
       const entry = html(this.legend, 'span');
       svg(swatch(entry, `heat${heat}`), 'path', {class: 'fill', d: 'M0,0h20v10h-20z'});
-      entry.append(heat === 0 ? 'none' : `up to ${amount(heat * this.step, unit)}`);
+      entry.append(heat === 0 ? '0' : `up to ${amount(heat * this.step, unit)}`);
     }
   }
 }

@@ -76,6 +76,10 @@ public final class Browser implements AutoCloseable {
     public void open(Page page) throws IOException {
         Path file = folder.resolve("page" + ++pages + ".html");
         page.write(file);
+        open(file);
+    }
+
+    public void open(Path file) throws IOException {
         events.clear();
         call("Page.navigate", Map.of("url", file.toUri().toString()));
         while (events("Page.loadEventFired").findAny().isEmpty()) {

@@ -1,4 +1,4 @@
-package io.sluice.tools.simulate.report;
+package io.sluice.tools.simulate.drawing;
 
 import io.sluice.congestion.time.Picos;
 import io.sluice.fabric.run.Results.PortResult;
@@ -10,15 +10,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A fabric coloured by load or pause. A line or box takes the colour of its worst port, so that no hot spot is lost. */
-final class FabricDiagram {
+/** A fabric coloured by load or pause. But for the mean load, a line or box shows its worst port, so no hot spot is lost. */
+public final class FabricDiagram {
     private static final List<Diagram.Measure> MEASURES = List.of(
             new Diagram.Measure("Load", Unit.SHARE, 1),
+            new Diagram.Measure("Mean load", Unit.SHARE, 1),
             new Diagram.Measure("Pause time", Unit.SECONDS, 0),
             new Diagram.Measure("Peak queue", Unit.BYTES, 0));
 
@@ -30,7 +30,7 @@ final class FabricDiagram {
         layout = new Layout(topology);
     }
 
-    static Diagram of(Topology topology, List<PortResult> ports) {
+    public static Diagram of(Topology topology, List<PortResult> ports) {
         return new FabricDiagram(topology).draw(ports);
     }
 
@@ -69,8 +69,8 @@ final class FabricDiagram {
                 nodes.size() == 1
                         ? first
                         : name(spot) + " (" + Table.count(nodes.size()) + (hosts ? " hosts)" : " switches)")));
-        notes.addAll(loadNotes(ports));
-        return new Diagram.Box((float) spot.x(), spot.y(), (float) spot.width(), labels, notes, worst(ports));
+        notes.addAll(busiest(ports));
+        return new Diagram.Box((float) spot.x(), spot.y(), (float) spot.width(), labels, notes, measures(ports));
     }
 
     private Diagram.Edge edge(int one, int other, List<PortResult> ports) {
@@ -80,18 +80,15 @@ final class FabricDiagram {
         String ends =
                 name(layout.spots().get(one)) + " to " + name(layout.spots().get(other));
         List<String> notes = new ArrayList<>(List.of(ends + links + (blocked ? ", blocked" : "")));
-        notes.addAll(loadNotes(ports));
-        return new Diagram.Edge(one, other, layout.bend(one, other), blocked, notes, worst(ports));
+        notes.addAll(busiest(ports));
+        return new Diagram.Edge(one, other, layout.bend(one, other), blocked, notes, measures(ports));
     }
 
-    private List<String> loadNotes(List<PortResult> ports) {
-        double mean = ports.stream().mapToDouble(PortResult::load).average().orElse(0);
+    private List<String> busiest(List<PortResult> ports) {
         return ports.stream()
                 .max(Comparator.comparingDouble(PortResult::load))
                 .filter(port -> port.load() > 0 && ports.size() > 1)
-                .map(port -> List.of(
-                        "Busiest: " + topology.name(port.from()) + " > " + topology.name(port.to()),
-                        String.format(Locale.ROOT, "Mean load: %.1f %%", 100 * mean)))
+                .map(port -> List.of("Busiest: " + topology.name(port.from()) + " > " + topology.name(port.to())))
                 .orElse(List.of());
     }
 
@@ -110,9 +107,10 @@ final class FabricDiagram {
         return first + "\u2013" + (Layout.stem(last).equals(stem) ? last.substring(stem.length()) : last);
     }
 
-    private static List<Float> worst(List<PortResult> ports) {
+    private static List<Float> measures(List<PortResult> ports) {
         return List.of(
                 (float) ports.stream().mapToDouble(PortResult::load).max().orElse(0),
+                (float) ports.stream().mapToDouble(PortResult::load).average().orElse(0),
                 ports.stream().mapToLong(PortResult::pausedPs).max().orElse(0) / (float) Picos.SECOND,
                 (float) ports.stream()
                         .mapToLong(PortResult::queuePeakBytes)

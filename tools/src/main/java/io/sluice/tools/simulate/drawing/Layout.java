@@ -1,4 +1,4 @@
-package io.sluice.tools.simulate.report;
+package io.sluice.tools.simulate.drawing;
 
 import io.sluice.fabric.topology.Topology;
 import java.util.ArrayList;
@@ -102,7 +102,7 @@ final class Layout {
         int bottom = MARGIN + (arcs ? ROOM_FOR_ARCS : 0) + (tiers.size() - 1) * TIER_PITCH;
         for (int tier = 0; tier < tiers.size(); tier++) {
             placeRow(tiers.get(tier), bottom - tier * TIER_PITCH);
-            captions.put(bottom - tier * TIER_PITCH, caption(tiers.get(tier), tier));
+            captions.put(bottom - tier * TIER_PITCH, caption(tiers.get(tier)));
         }
         captions.put(bottom + HOST_PITCH, Topology.HOST);
         placeHosts(MOST_SINGLE_HOSTS, leaf -> new Spot(List.of(), leaf.x(), bottom + HOST_PITCH, 0.9 * leaf.width()));
@@ -110,7 +110,9 @@ final class Layout {
 
     private void placeRow(List<Integer> switches, int y) {
         List<List<Integer>> groups = merge(groups(switches), MOST_BUNDLES);
-        int mostEach = switches.size() <= MOST_SINGLE_SWITCHES ? switches.size() : MOST_BUNDLES / groups.size();
+        // A row without groups is joined to everything below it, so it gets fewer spots.
+        int mostBundles = groups.size() == 1 ? MOST_BUNDLES / 2 : MOST_BUNDLES / groups.size();
+        int mostEach = switches.size() <= MOST_SINGLE_SWITCHES ? switches.size() : mostBundles;
         List<List<List<Integer>>> bundles =
                 groups.stream().map(group -> split(group, mostEach)).toList();
         double gap = bundles.stream().anyMatch(group -> group.size() > 1) ? GAP : 0;
@@ -164,7 +166,7 @@ final class Layout {
                         List.of(),
                         0.5 + 1.35 * (leaf.x() - 0.5),
                         centre + (int) (outward * (leaf.y() - centre)),
-                        0.05));
+                        0.08));
     }
 
     /** Gives the hosts of each spot the room that a function finds for them: one by one, unless there are too many. */
@@ -204,12 +206,12 @@ final class Layout {
     }
 
     /** What a row's names have in common, such as {@code spine}. */
-    private String caption(List<Integer> switches, int tier) {
+    private String caption(List<Integer> switches) {
         List<String> stems = switches.stream()
                 .map(node -> stem(topology.name(node)))
                 .distinct()
                 .toList();
-        return stems.size() == 1 && !stems.getFirst().isEmpty() ? stems.getFirst() : "tier " + tier;
+        return stems.size() == 1 && !stems.getFirst().isEmpty() ? stems.getFirst() : "switch";
     }
 
     /** A name without the number at its end. */
