@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FaultAndBalanceKeysTest {
+    @SuppressWarnings("InlineFormatString") // Too long to read in the call.
     private static final String ROUTER = """
             router:
               interfaces: [{port: a, addresses: 10.0.0.1/24}, {port: b, addresses: 10.0.1.1/24}]

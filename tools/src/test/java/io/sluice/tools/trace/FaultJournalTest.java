@@ -42,6 +42,7 @@ class FaultJournalTest {
             """;
 
     /** It leaves a file behind when it is made. */
+    @SuppressWarnings("InlineFormatString") // Too long to read in the call.
     private static final String TELLTALE = """
             import io.sluice.congestion.plugin.Settings;
             import io.sluice.engine.offload.*;
