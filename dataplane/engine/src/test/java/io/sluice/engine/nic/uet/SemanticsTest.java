@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.sluice.codec.uet.PdsRequest;
 import io.sluice.codec.uet.ReturnCode;
 import io.sluice.codec.uet.SesAtomic;
+import io.sluice.codec.uet.SesStandardRequest;
 import io.sluice.engine.nic.TwoNics;
 import io.sluice.engine.nic.verbs.Access;
 import io.sluice.engine.nic.verbs.Operation;
@@ -163,6 +165,50 @@ class SemanticsTest {
 
             assertThat(talk.b.count("uet_tx_requests")).as("packets read").isEqualTo(4);
             assertThat(talk.b.bytes(0, 20 * MTU)).isEqualTo(talk.a.bytes(0, 20 * MTU));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DEFERRABLE", "RENDEZVOUS"})
+    void anotherJobCannotFetchASend(Handshake handshake) {
+        Profile profile = handshake == Handshake.DEFERRABLE ? Profile.AI_FULL : Profile.HPC;
+        try (Talk talk = Talk.of(Service.RUD, uet -> uet.withProfile(profile).withCrc(false))) {
+            var other = talk.a.nic.createQueuePair(
+                    QueuePairConfig.of(Service.RUD, talk.a.queue).withJobId(7));
+            byte[] before = talk.b.bytes(0, 8);
+            talk.a.post(talk.send(0, 8).handshake(handshake));
+            talk.run(50);
+            talk.once("b RUD", frame -> {
+                var header = new SesStandardRequest();
+                header.wrap(frame.buffer(), frame.layout().rdmaOffset() + PdsRequest.LENGTH, frame.bytes().length);
+                header.jobId(7).resourceIndex(other.number());
+                return frame;
+            });
+            talk.b.post(talk.receive(0, 8));
+            talk.run(50);
+
+            assertThat(talk.a.count("uet_rx_refused")).isOne();
+            assertThat(talk.b.bytes(0, 8)).isEqualTo(before);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,0", "7,1"})
+    void aSendWithoutABufferHoldsUpOnlyItsOwnJob(int job, int arrived) {
+        try (Talk talk = Talk.of(Service.RUD)) {
+            var near = talk.a.nic.createQueuePair(
+                    QueuePairConfig.of(Service.RUD, talk.a.queue).withJobId(job));
+            var far = talk.b.nic.createQueuePair(
+                    QueuePairConfig.of(Service.RUD, talk.b.queue).withJobId(job));
+            far.post(talk.receive(0, 8));
+            talk.a.post(talk.send(0, 8));
+            near.post(talk.send(0, 8).to(talk.a.nic.addressBook().add(TwoNics.address(talk.b.nic), far.number(), 0)));
+            talk.run(200);
+            assertThat(talk.b.done()).hasSize(arrived);
+
+            talk.b.post(talk.receive(0, 8));
+            talk.run(50);
+            assertThat(talk.b.done()).hasSize(2 - arrived);
         }
     }
 

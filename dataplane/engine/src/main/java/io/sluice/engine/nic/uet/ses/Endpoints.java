@@ -100,6 +100,13 @@ public final class Endpoints {
         return transfer != null && transfer.ends().hasPeerOf(peer) ? transfer : null;
     }
 
+    /** The same, for a request. Only the endpoint whose job it has been checked against may give it the transfer. */
+    @Nullable
+    Transfer named(int token, Ends peer, Endpoint addressed) {
+        Transfer transfer = named(token, peer);
+        return transfer != null && addressed.equals(transfer.endpoint()) ? transfer : null;
+    }
+
     void forget(int token) {
         byToken.remove(token);
     }

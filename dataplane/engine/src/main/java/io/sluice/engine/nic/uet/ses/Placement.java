@@ -230,8 +230,8 @@ final class Placement {
     }
 
     private void takeRestarted(Arriving message, Endpoint endpoint) {
-        Transfer ready = ses.named(request.restartToken(), request.packet().ends());
-        if (ready != null && endpoint.equals(ready.endpoint())) {
+        Transfer ready = ses.named(request.restartToken(), request.packet().ends(), endpoint);
+        if (ready != null) {
             message.receive = ready.onRestarted();
         }
     }

@@ -159,7 +159,7 @@ final class RemoteAccess {
     }
 
     private Semantics.Verdict readRendezvous(Endpoint endpoint, Pdc pdc, int token, int bytes, Response response) {
-        Transfer send = ses.named(token, request.packet().ends());
+        Transfer send = ses.named(token, request.packet().ends(), endpoint);
         long start = request.header.bufferOffset();
         if (send == null || !Ses.hasRendezvous(send.opcode)) {
             response.refuse(ReturnCode.BAD_MKEY);

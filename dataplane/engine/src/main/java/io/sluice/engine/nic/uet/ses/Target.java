@@ -90,7 +90,7 @@ final class Target implements Semantics {
             case Ses.DATAGRAM_SEND -> {
                 return placement.onDatagram(endpoint);
             }
-            case Ses.READY_TO_RESTART -> restart(response);
+            case Ses.READY_TO_RESTART -> restart(endpoint, response);
             case Ses.NO_OP -> {}
             default -> {
                 return access.atomic(endpoint, response);
@@ -134,10 +134,10 @@ final class Target implements Semantics {
         };
     }
 
-    private void restart(Response response) {
+    private void restart(Endpoint endpoint, Response response) {
         long tokens = request.header.matchBits();
         Transfer send =
-                ses.named((int) (tokens >>> Integer.SIZE), request.packet().ends());
+                ses.named((int) (tokens >>> Integer.SIZE), request.packet().ends(), endpoint);
         if (send != null && request.header.initiatorError()) {
             send.abort(Status.REM_OP_ERR, ReturnCode.CANCELLED);
         } else if (send == null || !send.onReady((int) tokens)) {
