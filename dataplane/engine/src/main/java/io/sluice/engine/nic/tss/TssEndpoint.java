@@ -87,6 +87,11 @@ public final class TssEndpoint {
         return opened;
     }
 
+    /** A number that no earlier run with these keys has had: the counter of its next packet. */
+    public long nonce() {
+        return hasCounter() ? counter : 0;
+    }
+
     /** Adds its counters. */
     public void report(Map<String, Long> named) {
         named.put("tss_sealed", sealed);

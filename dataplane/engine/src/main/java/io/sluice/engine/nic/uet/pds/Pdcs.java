@@ -215,8 +215,10 @@ final class Pdcs {
         }
     }
 
+    /** Under TSS a run must not repeat another's PSNs, even from the same seed, or it would accept that run's packets. */
     private int randomPsn() {
-        return (int) pds.adapter.random().nextLong();
+        long fresh = pds.tss == null ? 0 : SeededRandom.mix(pds.tss.nonce());
+        return (int) (pds.adapter.random().nextLong() ^ fresh);
     }
 
     private static int startOf(PdsRequest syn) {
