@@ -37,6 +37,7 @@ final class Connectionless extends Sender {
     private final Chain<Slot> flight = new Chain<>();
     private final Chain<Slot> lost = new Chain<>();
     private final Chain<Slot> spare = new Chain<>();
+    private final Ends silent = new Ends();
     private int lastPacketId;
     private int lastMessageId;
 
@@ -188,10 +189,23 @@ final class Connectionless extends Sender {
                 paths.onOutcome(nowPs, slot.entropy, PathChooser.Outcome.TIMED_OUT);
                 lose(slot);
             } else {
-                giveUp(Objects.requireNonNull(slot.message));
+                giveUpPeerOf(Objects.requireNonNull(slot.message));
                 next = flight.first();
             }
             slot = next;
+        }
+    }
+
+    /** As with a PDC, the work that waits for the same peer fails too, or each message would hold the window as long. */
+    private void giveUpPeerOf(Message failed) {
+        silent.copyFrom(failed.ends);
+        giveUp(failed);
+        for (Message message = requests.first(); message != null; ) {
+            Message next = message.behind();
+            if (message.ends.hasPeerOf(silent)) {
+                giveUp(message);
+            }
+            message = next;
         }
     }
 
