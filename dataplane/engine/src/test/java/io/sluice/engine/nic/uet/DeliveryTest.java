@@ -18,10 +18,14 @@ import io.sluice.congestion.control.Controls;
 import io.sluice.congestion.control.Feedback;
 import io.sluice.congestion.control.Need;
 import io.sluice.congestion.control.PathReport;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.config.RouterConfig;
 import io.sluice.engine.nic.Faults;
 import io.sluice.engine.nic.Sent;
 import io.sluice.engine.nic.TwoNics;
 import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.tss.CounterBlocks;
+import io.sluice.engine.nic.tss.TssConfig;
 import io.sluice.engine.nic.verbs.Access;
 import io.sluice.engine.nic.verbs.AddressBook;
 import io.sluice.engine.nic.verbs.Completion;
@@ -79,6 +83,140 @@ class DeliveryTest {
             assertThat(talk.run(20).stream().filter(line -> line.startsWith("b")))
                     .containsExactly(
                             "b ACK 1 through 1", "b ACK 16 through 16", "b ACK 31 through 31", "b ACK 32 through 32");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,a RUD 2 ar", "false,a RUD 2"})
+    void eachMessageAsksForAnAckUnlessThatIsTurnedOff(boolean standard, String middle) {
+        var acks = standard ? AckPolicy.DEFAULT : AckPolicy.DEFAULT.withEachMessage(false);
+        try (Talk talk = opened(Service.RUD, uet -> uet.withAcks(acks))) {
+            for (int i = 0; i < 3; i++) {
+                talk.a.post(talk.write(0, MTU));
+            }
+            assertThat(talk.run(20)).startsWith("a RUD 1 ar", middle, "a RUD 3 ar");
+        }
+    }
+
+    /** A switch stands still, and then sends what it has: control packets at once, and data as its port allows. */
+    @ParameterizedTest
+    @CsvSource({"15,1", "22,0", "40,1", "200,3"})
+    void aStallCostsAFewResendsAndNotTheWindow(int microseconds, long resends) {
+        try (Talk talk = opened(Service.RUD, uet -> uet)) {
+            long[] freeAtPs = {talk.link.nowPs() + microseconds * US};
+            long endPs = freeAtPs[0];
+            talk.link.filter = frame -> {
+                long waitPs = (frame.isTrimmable() ? freeAtPs[0] : endPs) - talk.link.nowPs();
+                if (frame.side() == 1 || waitPs <= 0) {
+                    return frame;
+                }
+                freeAtPs[0] += frame.isTrimmable() ? US / 12 : 0;
+                talk.link.after(waitPs, () -> talk.link.deliver(1, frame));
+                return null;
+            };
+            talk.a.post(talk.write(0, 200 * MTU));
+            talk.run(microseconds + 100);
+            assertThat(talk.a.done()).extracting(Talk.Done::status).containsExactly(Status.SUCCESS);
+            assertThat(talk.a.count("uet_timeouts") + talk.a.count("uet_early_losses"))
+                    .isEqualTo(resends);
+            assertThat(talk.a.count("retransmitted_packets")).isEqualTo(resends);
+        }
+    }
+
+    @Test
+    void theAnswerToOneResendShowsThatAWholeWindowWasLost() {
+        try (Talk talk = opened(Service.RUD, uet -> uet)) {
+            talk.link.faults = Faults.BLACK_HOLE;
+            talk.a.post(talk.write(0, 200 * MTU));
+            talk.run(23);
+            long window = talk.a.count("uet_tx_requests") - 1;
+            talk.link.faults = Faults.NONE;
+            talk.run(5);
+            assertThat(talk.a.count("uet_timeouts")).isOne();
+            assertThat(talk.a.count("uet_early_losses")).isEqualTo(window - 1);
+            talk.run(500);
+            assertThat(talk.a.done()).extracting(Talk.Done::status).containsExactly(Status.SUCCESS);
+        }
+    }
+
+    @Test
+    void aFullWindowFailsAsSoonAsOnePacket() {
+        try (Talk talk = opened(Service.RUD, uet -> uet.withTiming(Timing.DEFAULT.withRetries(3)))) {
+            talk.link.faults = Faults.BLACK_HOLE;
+            talk.a.post(talk.write(0, 200 * MTU));
+            talk.run(359);
+            assertThat(talk.a.done()).isEmpty();
+            talk.run(2);
+            assertThat(talk.a.done()).extracting(Talk.Done::status).containsExactly(Status.RETRY_EXC_ERR);
+        }
+    }
+
+    @Test
+    void aSilentPeerHoldsRudisWindowOnlyOnce() {
+        var address = IpAddress.parse("10.0.0.9");
+        UnaryOperator<NicConfig> changes = nic -> nic.withNeighbours(List.of(new RouterConfig.Neighbour(address, 2)))
+                .withUet(nic.uet().withTiming(Timing.DEFAULT.withRetries(0)));
+        try (Talk talk = new Talk(Service.RUDI, changes, pair -> pair)) {
+            int silent = talk.a.nic.addressBook().add(address, 1, 0);
+            for (int i = 0; i < 10; i++) {
+                talk.a.post(talk.write(0, 100 * MTU).to(silent));
+            }
+            talk.a.post(talk.write(0, 4));
+            talk.run(30);
+            assertThat(talk.a.done())
+                    .hasSize(11)
+                    .filteredOn(done -> done.status() == Status.RETRY_EXC_ERR)
+                    .hasSize(10);
+        }
+    }
+
+    @Test
+    void aRateCoversTheTelemetryToo() {
+        long rateBps = 1_000_000_000;
+        Controls paced = Controls.needing(Set.of(Need.TELEMETRY), _ -> new CongestionControl() {
+            @Override
+            public long rateBps(long nowPs) {
+                return rateBps;
+            }
+        });
+        try (Talk talk = opened(Service.RUD, uet -> uet.withCongestion(paced))) {
+            talk.link.sent.clear();
+            talk.a.post(talk.write(0, 10 * MTU));
+            talk.run(200);
+            var data =
+                    talk.link.sent.stream().filter(frame -> frame.side() == 0).toList();
+            // The nominal size, and the trace's 140 bytes.
+            assertThat(data.get(9).atPs() - data.get(8).atPs()).isEqualTo((1132 + 140) * 8 * Picos.SECOND / rateBps);
+        }
+    }
+
+    @Test
+    void anOfferedPsnOutlastsTheLongestTimeout() {
+        try (Talk talk = Talk.of(Service.RUD, uet -> uet.withTss(Talk.tss()))) {
+            talk.link.filter = frame -> frame.side() == 0 && talk.a.count("uet_rx_nacks") > 0 ? null : frame;
+            talk.a.post(talk.write(0, 4));
+            // The next resend is the first after a wait of 32 timeouts.
+            talk.run(800);
+            talk.link.filter = frame -> frame;
+            talk.run(730);
+            assertThat(talk.a.done()).extracting(Talk.Done::status).containsExactly(Status.SUCCESS);
+            assertThat(talk.b.count("uet_pdcs_failed")).isZero();
+        }
+    }
+
+    @Test
+    void aRestartWithTheSameSeedAcceptsNoRecordedPacket() {
+        List<Sent> recorded;
+        try (Talk talk = Talk.of(Service.RUD, uet -> uet.withTss(Talk.tss()))) {
+            assertThat(talk.finish(talk.fetchAdd(0, 1)).status()).isEqualTo(Status.SUCCESS);
+            recorded =
+                    talk.link.sent.stream().filter(frame -> frame.side() == 0).toList();
+        }
+        var later = new TssConfig(Talk.tss().domain(), 0, 0, CounterBlocks.from(CounterBlocks.PACKETS));
+        try (Talk talk = Talk.of(Service.RUD, uet -> uet.withTss(later))) {
+            recorded.forEach(frame -> talk.link.deliver(1, frame));
+            assertThat(talk.b.count("tss_authentic")).isGreaterThan(1);
+            assertThat(talk.b.count("rx_data_packets")).isZero();
         }
     }
 

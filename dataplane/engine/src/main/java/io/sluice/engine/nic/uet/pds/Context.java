@@ -36,6 +36,7 @@ final class Context extends Sender {
     private int packetBytes;
     private long lineRateBps;
     private long inFlightBytes;
+    private boolean admitsOne;
 
     private @Nullable RcccSender credit;
     private int granted;
@@ -57,6 +58,7 @@ final class Context extends Sender {
         control = pds.config.congestion().create(line);
         paths = pds.config.spraying().create(pds.adapter.random());
         credit = line.credited() ? new RcccSender(line) : null;
+        admitsOne = false;
         granted = 0;
         creditRequests = 0;
         pacer.reset(lineRateBps);
@@ -101,7 +103,13 @@ final class Context extends Sender {
         return paths.next(nowPs) & 0xFFFF;
     }
 
+    /** Lets the next packet exceed the window, which may be full of lost ones that only its answer can reveal. */
+    void admitOne() {
+        admitsOne = true;
+    }
+
     void onSent(long nowPs, int bytes) {
+        admitsOne = false;
         inFlightBytes += bytes;
         control.onSent(nowPs, bytes);
         long rateBps = control.rateBps(nowPs);
@@ -199,14 +207,18 @@ final class Context extends Sender {
         if (credit != null && !credit.maySend()) {
             return "credit";
         }
-        if (inFlightBytes > 0 && inFlightBytes + packetBytes > control.windowBytes()) {
+        if (isWindowFull()) {
             return "its window of " + control.windowBytes() + " bytes";
         }
         return pacer.isFree(nowPs) ? "its turn at the port" : "its rate";
     }
 
+    private boolean isWindowFull() {
+        return inFlightBytes > 0 && inFlightBytes + packetBytes > control.windowBytes() && !admitsOne;
+    }
+
     private boolean hasConsent(long nowPs, Pdc pdc) {
-        if (inFlightBytes > 0 && inFlightBytes + packetBytes > control.windowBytes()) {
+        if (isWindowFull()) {
             return false;
         }
         if (!pacer.isFree(nowPs)) {

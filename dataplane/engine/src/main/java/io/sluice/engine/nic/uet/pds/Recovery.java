@@ -35,6 +35,11 @@ final class Recovery {
     private long probedAtPs;
     private int clearedPsn;
 
+    /** The last progress or timeout, and the timeouts since the peer was last of any use. */
+    private long movedAtPs;
+
+    private int silences;
+
     Recovery(Delivery pds, Pdc pdc) {
         this.pds = pds;
         this.pdc = pdc;
@@ -48,6 +53,8 @@ final class Recovery {
         clearedPsn = window.cumulative;
         quietSincePs = pds.adapter.nowPs();
         probedAtPs = quietSincePs;
+        movedAtPs = quietSincePs;
+        silences = 0;
     }
 
     void onSent(long nowPs) {
@@ -57,6 +64,7 @@ final class Recovery {
 
     void onHeard() {
         unheard = 0;
+        silences = 0;
     }
 
     /** False if the ACK cannot be for this PDC. */
@@ -80,7 +88,9 @@ final class Recovery {
         window.advance();
         if (bytes > 0 || window.base != baseBefore) {
             chases = 0;
+            silences = 0;
             quietSincePs = nowPs;
+            movedAtPs = nowPs;
         }
         if (pdc.context != null) {
             pdc.context.onAck(
@@ -113,7 +123,7 @@ final class Recovery {
             return false;
         }
         pds.count(UetCounter.RX_NACKS);
-        unheard = 0;
+        onHeard();
         switch (Reaction.to(code)) {
             case CLOSE -> {
                 pdc.fail(true);
@@ -134,12 +144,14 @@ final class Recovery {
                 slot != null && !Picos.isBefore(nowPs, deadline(slot));
                 slot = window.flight.first()) {
             pds.count(UetCounter.TIMEOUTS);
-            if (++slot.timeouts > timing.retries()) {
+            if (++slot.timeouts > timing.retries() || (timing.earlyLoss() && ++silences > timing.retries())) {
                 pdc.fail(false);
                 return;
             }
             quietSincePs = nowPs;
+            movedAtPs = nowPs;
             lose(nowPs, slot, Loss.TIMEOUT);
+            admit(slot);
         }
         if (mayChase() && !Picos.isBefore(nowPs, chaseDuePs())) {
             // With nothing in flight no timeout can end a silence. The count allows for the probes' shorter waits.
@@ -219,7 +231,11 @@ final class Recovery {
 
     /** A packet is lost if one that left long after it has arrived without it. */
     private void inferLosses(long nowPs, PdsAck ack, boolean timed, long sentAtPs) {
-        boolean probed = ack.probe() && ack.type() != Pds.ACK && ack.probeOpaque() == (probeNumber & 0xFFFF);
+        // A probe that was held up has overtaken the data that was held with it.
+        boolean probed = ack.probe()
+                && ack.type() != Pds.ACK
+                && ack.probeOpaque() == (probeNumber & 0xFFFF)
+                && nowPs - probedAtPs <= timing.probePs();
         if (!timing.earlyLoss() || !(timed || probed)) {
             return;
         }
@@ -234,6 +250,17 @@ final class Recovery {
             }
             pds.count(UetCounter.EARLY_LOSSES);
             lose(nowPs, slot, Loss.GAP);
+            // Probes pass queued data. This packet's answer, which can be timed, is better proof against the rest.
+            if (probed && slot.sends == 1) {
+                admit(slot);
+                return;
+            }
+        }
+    }
+
+    private void admit(Slot lost) {
+        if (timing.earlyLoss() && pdc.context != null && lost.message != null) {
+            pdc.context.admitOne();
         }
     }
 
@@ -348,7 +375,13 @@ final class Recovery {
         return bytes;
     }
 
+    /**
+     * Silence may be only a stall. So where later packets can show losses, one packet times out at a time, and none while
+     * others are being acknowledged. Its answer tells what became of the rest.
+     */
     private long deadline(Slot slot) {
-        return slot.sentAtPs + Timing.backOff(timing.timeoutPs(), slot.timeouts);
+        long ownPs = slot.sentAtPs + Timing.backOff(timing.timeoutPs(), slot.timeouts);
+        long sharedPs = movedAtPs + Timing.backOff(timing.timeoutPs(), silences);
+        return timing.earlyLoss() && Picos.isPending(sharedPs, ownPs) ? sharedPs : ownPs;
     }
 }
