@@ -8,6 +8,7 @@ import io.sluice.tools.html.Page;
 import io.sluice.tools.html.Plot;
 import io.sluice.tools.html.Unit;
 import io.sluice.tools.text.Quantity;
+import io.sluice.tools.text.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -60,7 +61,11 @@ public final class ComparisonPage {
         /** Not a number if no run of the row has the figure. */
         double of(Comparison.Row row, ToDoubleFunction<Comparison.Spread> part) {
             Comparison.Spread spread = row.spread(figure);
-            return spread == null ? Double.NaN : factor * part.applyAsDouble(spread);
+            // A run that completed no flow has 0 for these, which must not look like the best time.
+            boolean needsCompletion = figure.contains(".completion_us.") || figure.contains(".slowdown.");
+            return spread == null || (needsCompletion && spread.min() == 0)
+                    ? Double.NaN
+                    : factor * part.applyAsDouble(spread);
         }
     }
 
@@ -85,7 +90,18 @@ public final class ComparisonPage {
                 .map(column -> Measure.of(column.figure()))
                 .map(measure -> swept.isPresent() ? lines(measure, swept.get()) : bars(measure))
                 .toList();
-        return page.table(comparison.table()).charts(charts).section("Settings").code(comparison.settings());
+        return page.table(table()).charts(charts).section("Settings").code(comparison.settings());
+    }
+
+    /** That of the text, with a proper sign for the deviation. */
+    private Table table() {
+        List<List<String>> cells = comparison.table().cells();
+        Table table = new Table(cells.getFirst());
+        cells.stream()
+                .skip(1)
+                .forEach(row -> table.row(
+                        row.stream().map(cell -> cell.replace(" +-", " \u00b1")).toList()));
+        return table;
     }
 
     private static void addProblems(Page page, Comparison.Row row) {

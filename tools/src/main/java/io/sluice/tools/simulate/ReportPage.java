@@ -72,11 +72,12 @@ public final class ReportPage {
         }
         add.accept(
                 "Goodput",
-                Quantity.RATE.rounded(
+                amount(
+                        Quantity.RATE,
                         figure("flows.goodput_gbps").movePointRight(9).longValue()));
         add.accept("Fairness", number("flows.fairness"));
         add.accept(
-                "Peak queue", Quantity.SIZE.rounded(figure("queue_bytes.peak").longValue()));
+                "Peak queue", amount(Quantity.SIZE, figure("queue_bytes.peak").longValue()));
         add.accept("Pause, all ports", time("pause_us.total"));
         add.accept("Packets delivered", number("packets_delivered"));
         add.accept("Resent", number("resends"));
@@ -111,7 +112,7 @@ public final class ReportPage {
         if (!results.timeline().goodputBps().values().isEmpty()) {
             page.section("Over time")
                     .paragraph("Samples are "
-                            + Quantity.DURATION.rounded(results.timeline().intervalPs())
+                            + amount(Quantity.DURATION, results.timeline().intervalPs())
                             + " apart. Drag across a plot to zoom, and click a name to hide its line.")
                     .charts(RunPlots.timeline(results));
         }
@@ -133,7 +134,15 @@ public final class ReportPage {
     }
 
     private String time(String path) {
-        return Quantity.DURATION.rounded(figure(path).movePointRight(6).longValue());
+        return amount(Quantity.DURATION, figure(path).movePointRight(6).longValue());
+    }
+
+    /** With its unit spelled as in the plots. */
+    private static String amount(Quantity kind, long amount) {
+        return kind.rounded(amount)
+                .replaceFirst("(?=[A-Za-z])", " ")
+                .replace("us", "\u00b5s")
+                .replace("bps", "bit/s");
     }
 
     private String number(String path) {

@@ -92,9 +92,7 @@ final class RunPlots {
         Map<String, List<CollectiveResult>> jobs = collectives.stream()
                 .sorted(Comparator.comparingLong(CollectiveResult::bytes))
                 .collect(Collectors.groupingBy(
-                        each -> each.job() + " (" + each.operation() + ", " + each.algorithm() + ")",
-                        TreeMap::new,
-                        Collectors.toList()));
+                        each -> each.job() + " (" + each.algorithm() + ")", TreeMap::new, Collectors.toList()));
         jobs.forEach((job, runs) -> {
             double[] rates = runs.stream()
                     .mapToDouble(run -> 1e9 * Sheet.busBandwidth(run))

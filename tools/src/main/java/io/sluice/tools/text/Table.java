@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 
 /** Rows in aligned columns. A column of numbers is set to the right. */
 public final class Table {
-    private static final Pattern NUMERIC = Pattern.compile("-?|[0-9][0-9,]*(\\.[0-9]+)?[A-Za-z%]*");
+    private static final Pattern NUMERIC = Pattern.compile("-?|[0-9][0-9,]*(\\.[0-9]+)?[A-Za-z%]*( \u00b1[0-9,.]+)?");
 
     private final List<List<String>> rows = new ArrayList<>();
 

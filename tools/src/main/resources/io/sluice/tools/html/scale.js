@@ -56,7 +56,7 @@ function logTicks(low, high, most) {
 
 /** The least and the greatest of the values that the axis can show; they always differ. */
 function extent(axis, values) {
-  let [low, high] = axis.fromZero ? [0, 0] : [Infinity, -Infinity];
+  let [low, high] = axis.from_zero ? [0, 0] : [Infinity, -Infinity];
   for (const value of values) {
     if (value > 0 || !axis.log) {
       low = Math.min(low, value);
@@ -89,7 +89,8 @@ class Scale {
     this.warp = axis.log ? Math.log : value => value;
     this.ticks = (axis.log ? logTicks : linearTicks)(low, high, Math.max(2, mostTicks));
     const largest = Math.max(Math.abs(low), Math.abs(high));
-    [this.factor, this.symbol] = multipleFor(largest, axis.unit);
+    // An axis that only just reaches a multiple reads better in the one below.
+    [this.factor, this.symbol] = multipleFor(largest / 1.5, axis.unit);
     // The closer the zoom, the more digits tell two values apart.
     this.digits = 4 + Math.max(0, Math.floor(Math.log10(largest / (high - low))));
   }

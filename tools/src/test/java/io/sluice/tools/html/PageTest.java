@@ -110,6 +110,7 @@ class PageTest {
         open(rates(), sizes.distribution("all", of(2e6, 700, 5e4, Double.NaN)));
 
         assertThat(browser.texts(FIRST + " .x-tick")).containsExactly("0", "20", "40", "60", "80", "100");
+        assertThat(browser.texts(FIRST + " .y-tick")).containsExactly("0", "20", "40", "60", "80", "100");
         assertThat(browser.texts(FIRST + " text")).contains("Time (\u00b5s)", "Rate (Gbit/s)");
         assertThat(browser.texts(SECOND + " .x-tick")).containsExactly("1 KB", "10 KB", "100 KB", "1 MB");
         browser.hover(SECOND + " > svg", 0.8);
