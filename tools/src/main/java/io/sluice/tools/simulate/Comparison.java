@@ -3,6 +3,7 @@ package io.sluice.tools.simulate;
 import static io.sluice.tools.text.Plain.map;
 
 import io.sluice.fabric.run.Results;
+import io.sluice.tools.config.key.Echo;
 import io.sluice.tools.text.Plain;
 import io.sluice.tools.text.Printable;
 import io.sluice.tools.text.Table;
@@ -128,9 +129,20 @@ public record Comparison(String question, List<String> keys, List<Column> column
         return table;
     }
 
-    /** The first row's echo, and how the others differ from it. */
+    /** A scenario that runs every row again: the first row's settings, and a variant with each row's differences. */
     String settings() {
-        return Plain.yaml(rows.getFirst().scenario()) + "\n" + differences();
+        Map<String, Object> first = rows.getFirst().scenario();
+        Map<String, Object> all = new LinkedHashMap<>(first);
+        all.put("seeds", rows.getFirst().planned());
+        all.put("columns", columns.stream().map(Column::figure).toList());
+        boolean areVariants = keys.equals(List.of("variant"));
+        List<Object> variants = new ArrayList<>();
+        for (Row row : keys.isEmpty() ? List.<Row>of() : rows) {
+            String name = areVariants ? row.values().getFirst() : "row" + (variants.size() + 1);
+            variants.add(map("name", name, "set", Echo.changes(first, row.scenario())));
+        }
+        all.put("variants", variants);
+        return Plain.yaml(all);
     }
 
     public String text() {
@@ -151,11 +163,11 @@ public record Comparison(String question, List<String> keys, List<Column> column
                     });
         }
         int seeds = rows.getFirst().planned();
-        return settings()
-                + notes
-                + (question.isEmpty() ? "" : Printable.of(question) + "\n\n")
-                + (seeds > 1 ? "Mean +- standard deviation over " + seeds + " seeds\n" : "")
-                + table();
+        return settings() + "\n"
+                + Plain.comment(notes
+                        + (question.isEmpty() ? "" : Printable.of(question) + "\n\n")
+                        + (seeds > 1 ? "Mean +- standard deviation over " + seeds + " seeds\n" : "")
+                        + table());
     }
 
     /** A row for each combination, with the spread of each column. */
@@ -198,35 +210,6 @@ public record Comparison(String question, List<String> keys, List<Column> column
                         .toList(),
                 lines.size(),
                 lines::get);
-    }
-
-    /** The resolved settings in which each later row differs from the first. */
-    private String differences() {
-        StringBuilder text = new StringBuilder();
-        for (Row row : rows.subList(1, rows.size())) {
-            Map<String, Object> changed = new LinkedHashMap<>();
-            differ("", rows.getFirst().scenario(), row.scenario(), changed);
-            text.append("# ")
-                    .append(Printable.of(String.join(" ", row.values())))
-                    .append(" differs in:\n");
-            Plain.yaml(changed)
-                    .lines()
-                    .forEach(line -> text.append("#   ").append(line).append('\n'));
-        }
-        return text.isEmpty() ? "" : text.append('\n').toString();
-    }
-
-    private static void differ(String path, @Nullable Object first, Object other, Map<String, Object> changed) {
-        if (first instanceof Map<?, ?> before
-                && other instanceof Map<?, ?> after
-                && (path.isEmpty() || after.keySet().containsAll(before.keySet()))) {
-            after.forEach((key, value) ->
-                    differ(path.isEmpty() ? key.toString() : path + "." + key, before.get(key), value, changed));
-        } else if (first instanceof List<?> before && other instanceof List<?> after && before.size() == after.size()) {
-            IntStream.range(0, after.size()).forEach(i -> differ(path + "." + i, before.get(i), after.get(i), changed));
-        } else if (!other.equals(first)) {
-            changed.put(path, other);
-        }
     }
 
     private Map<String, Object> json(Row row) {

@@ -45,8 +45,7 @@ final class ReportText {
                         problems())
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n"));
-        return Plain.yaml(report.plan().echo()) + "\n"
-                + body.lines().map(line -> ("# " + line).stripTrailing() + "\n").collect(Collectors.joining());
+        return Plain.yaml(report.plan().echo()) + "\n" + Plain.comment(body);
     }
 
     private String heading() {

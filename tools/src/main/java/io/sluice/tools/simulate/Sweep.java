@@ -44,6 +44,7 @@ public final class Sweep {
     private final AtomicIntegerArray progress;
 
     private final AtomicBoolean stopped = new AtomicBoolean();
+    private long lookedNs = System.nanoTime();
 
     /** What is kept of a version's plan, since the plans of all together might not fit. */
     private record Checked(Map<String, Object> echo, List<Path> inputs, long heapBytes) {}
@@ -179,14 +180,12 @@ public final class Sweep {
 
     private void await(Future<?> task, int[] due, Observer observer) throws IOException {
         while (true) {
+            look(due, observer);
             try {
                 task.get(LOOK_MS, TimeUnit.MILLISECONDS);
                 return;
             } catch (TimeoutException _) {
-                int ended = (int)
-                        IntStream.of(due).filter(run -> runs.get(run) != null).count();
-                double share = IntStream.of(due).map(progress::get).average().orElse(0) / WHOLE;
-                stopped.compareAndSet(false, !observer.onProgress(ended, due.length, share));
+                // It is time for another look.
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
                 stopped.set(true);
@@ -199,6 +198,16 @@ public final class Sweep {
                     case null, default -> throw new IllegalStateException(e);
                 }
             }
+        }
+    }
+
+    private void look(int[] due, Observer observer) {
+        if (System.nanoTime() - lookedNs >= TimeUnit.MILLISECONDS.toNanos(LOOK_MS)) {
+            lookedNs = System.nanoTime();
+            int ended =
+                    (int) IntStream.of(due).filter(run -> runs.get(run) != null).count();
+            double share = IntStream.of(due).map(progress::get).average().orElse(0) / WHOLE;
+            stopped.compareAndSet(false, !observer.onProgress(ended, due.length, share));
         }
     }
 

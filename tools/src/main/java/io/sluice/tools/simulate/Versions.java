@@ -44,6 +44,13 @@ public record Versions(List<String> keys, List<Version> all) {
         for (String sweep : sweeps) {
             versions = versions.times(Assignment.parse(sweep, Place.of("--sweep " + sweep)));
         }
+        if (versions.all().stream()
+                        .map(version -> version.file().seeds())
+                        .distinct()
+                        .count()
+                > 1) {
+            throw Place.of("seeds").error("must be the same for all variants and swept values");
+        }
         return versions;
     }
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Writes maps, lists, text, numbers and flags as JSON or YAML, in ASCII. Unlike {@link Json} it loads no library, which a
@@ -37,6 +38,11 @@ public final class Plain {
         StringBuilder text = new StringBuilder();
         yaml(map, "", "", text);
         return text.toString();
+    }
+
+    /** Each line as a YAML comment. */
+    public static String comment(String text) {
+        return text.lines().map(line -> ("# " + line).stripTrailing() + "\n").collect(Collectors.joining());
     }
 
     /** YAML on one line. */

@@ -15,6 +15,7 @@ import io.sluice.testkit.Needs;
 import io.sluice.tools.Generated;
 import io.sluice.tools.config.key.Key;
 import io.sluice.tools.config.key.Section;
+import io.sluice.tools.config.scenario.ScenarioFile;
 import io.sluice.tools.config.tree.ConfigException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,6 +49,7 @@ class ConfigManualTest {
     void schemasAreCurrent() throws IOException {
         checkSchema(SwitchFile.KEYS, "Sluice switch", "config/sluice.schema.json");
         checkSchema(NicFile.KEYS, "Sluice NIC", "config/nic.schema.json");
+        checkSchema(ScenarioFile.KEYS, "Sluice scenario", "config/scenario.schema.json");
     }
 
     private static void checkSchema(Section top, String title, String file) throws IOException {
@@ -74,7 +76,7 @@ class ConfigManualTest {
     @Test
     void referenceIsCurrent() throws IOException {
         StringBuilder text = new StringBuilder();
-        List<Section> sections = Stream.of(SwitchFile.KEYS, NicFile.KEYS)
+        List<Section> sections = Stream.of(SwitchFile.KEYS, NicFile.KEYS, ScenarioFile.KEYS)
                 .flatMap(top -> top.withInner().stream())
                 .distinct()
                 .toList();
@@ -82,7 +84,8 @@ class ConfigManualTest {
         for (Section section : sections) {
             List<Key<?>> keys = new ArrayList<>(section.keys());
             text.append("\n### ").append(section.name()).append("\n\n");
-            if (section != PortSection.KEYS && keys.removeAll(PortSection.KEYS.keys())) {
+            if (section != PortSection.KEYS && keys.containsAll(PortSection.KEYS.keys())) {
+                keys.removeAll(PortSection.KEYS.keys());
                 text.append("A port also takes every key of [port_defaults](#port_defaults).\n\n");
             }
             text.append("| Key | Value | Default | Meaning |\n| --- | --- | --- | --- |\n");
@@ -148,6 +151,18 @@ class ConfigManualTest {
         assertThatThrownBy(() -> SwitchFile.read(file, List.of("eth1"), List.of(), "host"))
                 .isInstanceOf(ConfigException.class);
         assertThat(SCHEMA.validate(tree(yaml))).isNotEmpty();
+    }
+
+    @Test
+    void schemaAcceptsTheScenarios() throws IOException {
+        JsonSchema schema = VALIDATORS.getSchema(JSON.<JsonNode>valueToTree(schema(ScenarioFile.KEYS, "")));
+        try (Stream<Path> files = Files.list(Needs.projectRoot().resolve("config/scenarios"))) {
+            assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(schema.validate(tree(Files.readString(file))))
+                            .isEmpty());
+        }
+        assertThat(schema.validate(tree("jobs: {kind: incats}"))).isNotEmpty();
     }
 
     private static JsonNode tree(String yaml) {

@@ -3,10 +3,12 @@ package io.sluice.tools.config.key;
 import io.sluice.tools.config.tree.Node;
 import io.sluice.tools.config.tree.TextFile;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a tree back into plain maps, lists and text, which read the same from any folder. */
@@ -24,6 +26,26 @@ public final class Echo {
     /** A tree whose keys no section knows. */
     public static Object plain(Node node) {
         return plain(node, null);
+    }
+
+    /** The values, by their dotted keys, that turn one echo into another. */
+    public static Map<String, Object> changes(Map<String, Object> first, Map<String, Object> other) {
+        Map<String, Object> changes = new LinkedHashMap<>();
+        other.forEach((key, value) -> compare(key, first.get(key), value, changes));
+        return changes;
+    }
+
+    private static void compare(String path, @Nullable Object first, Object other, Map<String, Object> changes) {
+        if (first instanceof Map<?, ?> before
+                && other instanceof Map<?, ?> after
+                && after.keySet().containsAll(before.keySet())) {
+            after.forEach((key, value) -> compare(path + "." + key, before.get(key), value, changes));
+        } else if (first instanceof List<?> before && other instanceof List<?> after && before.size() == after.size()) {
+            IntStream.range(0, after.size())
+                    .forEach(i -> compare(path + "." + i, before.get(i), after.get(i), changes));
+        } else if (!other.equals(first)) {
+            changes.put(path, other);
+        }
     }
 
     private static Object plain(Node node, @Nullable Section section) {

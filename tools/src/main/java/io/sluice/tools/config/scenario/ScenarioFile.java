@@ -140,7 +140,8 @@ public final class ScenarioFile {
         }
         return mapping.entries().entrySet().stream()
                 .map(change -> new Assignment(
-                        change.getKey(),
+                        // Reading the map made every hyphen an underscore, even in a range of numbers.
+                        change.getKey().replaceAll("(?<=\\.)([0-9]+)_([0-9]+)", "$1-$2"),
                         change.getValue() instanceof Node.Scalar scalar
                                 ? scalar.text()
                                 : Plain.line(Echo.plain(change.getValue())),

@@ -74,6 +74,10 @@ public record Assignment(String path, String value, Place place) {
         String label = labels.stream()
                 .filter(candidate -> !candidate.isEmpty() && rest.startsWith(candidate + "."))
                 .max(Comparator.comparingInt(String::length))
+                .or(() -> labels.stream()
+                        .filter(candidate ->
+                                !candidate.isEmpty() && rest.startsWith(Node.Mapping.normal(candidate) + "."))
+                        .findFirst())
                 .orElseThrow(() -> noItem(rest.substring(0, rest.indexOf('.')), key, labels));
         int index = labels.indexOf(label) % items.size();
         items.set(index, assign(items.get(index), rest.substring(label.length() + 1), key));
