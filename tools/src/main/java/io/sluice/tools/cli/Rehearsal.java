@@ -17,11 +17,21 @@ import java.nio.file.Path;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
- * Runs the capture commands once, on frames of its own, so that the launcher can have the JVM keep their classes in a
- * start-up cache. Its only traffic is a few datagrams to its own socket on loopback.
+ * Runs the capture commands and a simulation once, on inputs of its own, so that the launcher can have the JVM keep their
+ * classes and profiles in a start-up cache. Its only traffic is a few datagrams to its own socket on loopback.
  */
 final class Rehearsal {
     private static final int FRAMES = 20_000;
+
+    /** Shallow queues, so that marking, trimming and resending are seen too. */
+    private static final String SCENARIO = """
+            version: 1
+            topology: {kind: fat_tree, k: 12, rate: 100Gbps, delay: 1us}
+            switch: {qos: {priorities: {0: {limit: 0.5bdp, ecn: {kmin: 0.1bdp, kmax: 0.4bdp, pmax: 100%}}}}}
+            nic: {transport: uet, mtu: 4096, congestion: nscc, uet: {spraying: reps}}
+            jobs:
+              - {kind: permutation, size: 500KB}
+            """;
 
     private Rehearsal() {}
 
@@ -44,6 +54,9 @@ final class Rehearsal {
             System.err.println("no loopback, so replay is not rehearsed: " + e.getMessage());
         }
         run("switch", "--port", "eth1", "--dry-run");
+        String scenario =
+                Files.writeString(Path.of(args[0], "scenario.yaml"), SCENARIO).toString();
+        run("simulate", scenario, "--threads", "2");
         System.exit(0);
     }
 

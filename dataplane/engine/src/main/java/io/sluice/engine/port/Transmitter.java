@@ -24,7 +24,6 @@ import io.sluice.engine.node.Chassis;
 import io.sluice.engine.path.PathWriter;
 import io.sluice.engine.path.Tpids;
 import io.sluice.engine.timer.Timer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -70,10 +69,14 @@ public final class Transmitter {
         links = port.links();
         counters = port.counters();
         List<PriorityConfig> priorities = port.switchConfig().qos().priorities();
-        Arrays.setAll(queues, priority -> new FrameQueue());
-        Arrays.setAll(curves, priority -> marks ? port.plan().markingCurve(priority) : MarkingCurve.NEVER);
-        scheduler = new Scheduler(
-                priorities.stream().mapToInt(PriorityConfig::weight).toArray());
+        PortPlan plan = port.plan();
+        int[] weights = new int[queues.length];
+        for (int priority = 0; priority < queues.length; priority++) {
+            queues[priority] = new FrameQueue();
+            curves[priority] = marks ? plan.markingCurve(priority) : MarkingCurve.NEVER;
+            weights[priority] = priorities.get(priority).weight();
+        }
+        scheduler = new Scheduler(weights);
         wire = port.config().rateBps() == 0 ? null : new Pacer(port.config().rateBps());
         timer = chassis.timers().create(this::sendAll);
         path = marks ? PathWriter.of(port.switchConfig(), index, counters) : null;

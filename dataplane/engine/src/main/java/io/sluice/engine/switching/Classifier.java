@@ -9,29 +9,33 @@ import io.sluice.engine.config.Remark;
 import io.sluice.engine.frame.Fields;
 import io.sluice.engine.frame.Frame;
 import io.sluice.engine.frame.Tags;
+import java.util.List;
 
 /** Remarks the frames that arrive on one port, and gives them their priority. */
 public final class Classifier {
-    private final int[] dscpToPriority;
-    private final int[] pcpToPriority;
+    private static final Remark[] NO_REMARKS = {};
+
+    // The configuration's own lists, which all ports share, so that they stay in the cache.
+    private final List<Integer> dscpToPriority;
+    private final List<Integer> pcpToPriority;
+
     private final boolean trustsDscp;
     private final int defaultPriority;
     private final Remark[] remarks;
 
     public Classifier(PortConfig port, QosConfig qos) {
-        dscpToPriority =
-                qos.dscpToPriority().stream().mapToInt(Integer::intValue).toArray();
-        pcpToPriority = qos.pcpToPriority().stream().mapToInt(Integer::intValue).toArray();
+        dscpToPriority = qos.dscpToPriority();
+        pcpToPriority = qos.pcpToPriority();
         trustsDscp = port.trust() == PortConfig.Trust.DSCP;
         defaultPriority = port.defaultPriority();
-        remarks = port.remarks().toArray(Remark[]::new);
+        remarks = port.remarks().toArray(NO_REMARKS);
     }
 
     public int priority(Frame frame) {
         if (trustsDscp && frame.layout().isIp()) {
-            return dscpToPriority[TrafficClass.dscp(Fields.trafficClass(frame))];
+            return dscpToPriority.get(TrafficClass.dscp(Fields.trafficClass(frame)));
         }
-        return Tags.isTagged(frame) ? pcpToPriority[Tags.pcp(frame)] : defaultPriority;
+        return Tags.isTagged(frame) ? pcpToPriority.get(Tags.pcp(frame)) : defaultPriority;
     }
 
     /** Applies the first remark that matches; true if that changed the frame. */

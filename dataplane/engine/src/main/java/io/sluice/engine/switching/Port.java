@@ -5,6 +5,7 @@ import io.sluice.engine.DropReason;
 import io.sluice.engine.Signal;
 import io.sluice.engine.config.MirrorConfig;
 import io.sluice.engine.config.PortConfig;
+import io.sluice.engine.config.RouterConfig;
 import io.sluice.engine.config.SwitchConfig;
 import io.sluice.engine.counter.PortCounter;
 import io.sluice.engine.counter.PortCounters;
@@ -16,13 +17,16 @@ import io.sluice.engine.port.Transmitter;
 import io.sluice.engine.shim.Shim;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One port of the switch: its settings in the form that forwarding needs, and its parts. */
 final class Port {
     private static final int RESERVED_VLAN = 4095;
+    private static final Mirror[] NO_MIRRORS = {};
 
     /** Deeper than any queue. */
     private static final long HELD_UP_BYTES = 1L << 48;
@@ -42,8 +46,8 @@ final class Port {
     final FlowController flowControl;
     final @Nullable Shim shim;
 
-    Mirror[] rxMirrors = {};
-    private Mirror[] txMirrors = {};
+    Mirror[] rxMirrors = NO_MIRRORS;
+    private Mirror[] txMirrors = NO_MIRRORS;
     private final boolean usesCredits;
     private final boolean obeysPauses;
     private final @Nullable BitSet taggedVlans;
@@ -56,8 +60,8 @@ final class Port {
         mtu = config.mtu();
         nativeVlan = config.nativeVlan();
         lastHop = config.lastHop();
-        isRouted = whole.router().interfaces().stream().anyMatch(each -> name.equals(each.port()));
-        isMirrorTarget = whole.mirrors().stream().anyMatch(each -> name.equals(each.toPort()));
+        isRouted = isNamedBy(whole.router().interfaces(), RouterConfig.Interface::port);
+        isMirrorTarget = isNamedBy(whole.mirrors(), MirrorConfig::toPort);
         usesCredits = config.flowControl() == PortConfig.FlowControl.CREDITS;
         obeysPauses = config.flowControl() == PortConfig.FlowControl.PFC
                 || config.flowControl() == PortConfig.FlowControl.PAUSE;
@@ -161,6 +165,15 @@ final class Port {
         if (shim != null) {
             shim.wake(nowPs);
         }
+    }
+
+    private <T> boolean isNamedBy(List<T> settings, Function<T, @Nullable String> portOf) {
+        for (int i = 0; i < settings.size(); i++) {
+            if (name.equals(portOf.apply(settings.get(i)))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Mirror[] append(Mirror[] mirrors, Mirror mirror) {
