@@ -138,7 +138,7 @@ class Plot extends Chart {
     button.addEventListener('click', () => {
       series.shown = !series.shown;
       button.setAttribute('aria-pressed', series.shown);
-      this.paint();
+      this.peers.forEach(plot => plot.paint());
     });
   }
 
@@ -147,13 +147,18 @@ class Plot extends Chart {
     return extent(this.data.x, series.flatMap(each => each.kind === 'SPANS' ? each.x.concat(each.y) : each.x));
   }
 
-  paint() {
-    const [top, bottom, right] = [12, this.data.shared ? 200 : 240, this.width - 24];
-    const range = this.zoomed ?? this.wholeRange();
+  verticalScale(range) {
     const heights = extent(this.data.y, this.shown.flatMap(series => series.heights(...range)));
-    this.y = new Scale(this.data.y, roundOut(this.data.y, heights, 6), bottom, top, 6);
-    // Plots that share an axis line up, unless one has very long labels.
-    const left = Math.max(64, 28 + CHARACTER * Math.max(...this.y.ticks.map(tick => this.y.label(tick).length)));
+    return new Scale(this.data.y, roundOut(this.data.y, heights, 6), this.data.shared ? 200 : 240, 12, 6);
+  }
+
+  paint() {
+    const range = this.zoomed ?? this.wholeRange();
+    this.y = this.verticalScale(range);
+    const [top, bottom, right] = [this.y.toPixel, this.y.fromPixel, this.width - 24];
+    // Plots that share an axis all leave room for the longest label, so that they line up.
+    const lengths = this.peers.map(plot => plot.verticalScale(range)).flatMap(y => y.ticks.map(tick => y.label(tick).length));
+    const left = Math.max(56, 28 + CHARACTER * Math.max(...lengths));
     this.x = new Scale(this.data.x, range, left, right, Math.floor((right - left) / (this.zoomed ? 80 : 55)));
 
     this.clear(bottom + 42);
