@@ -45,8 +45,7 @@ final class DomainLines {
         if (!NAMES.contains(name)) {
             throw line.error("unknown name; choose from " + String.join(", ", NAMES));
         }
-        String unquoted = value.replaceFirst("^(['\"])(.*)\\1$", "$2");
-        Node earlier = values.put(name, new Node.Scalar(line.under(name), unquoted));
+        Node earlier = values.put(name, new Node.Scalar(line.under(name), value));
         if (earlier != null) {
             throw line.under(name).error("given twice, first at " + earlier.place() + "; keep one");
         }

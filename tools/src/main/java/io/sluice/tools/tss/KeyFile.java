@@ -48,13 +48,13 @@ public final class KeyFile {
         boolean versioned = false;
         for (int i = 0; i < lines.size(); i++) {
             Place place = new Place(file.toString(), i + 1, "");
-            String[] parts = lines.get(i).replaceFirst("#.*", "").strip().split(":", 2);
-            if (parts.length == 1 && parts[0].isEmpty()) {
+            String[] parts = content(lines.get(i)).split(":", 2);
+            if (parts.length == 1 && (parts[0].isEmpty() || parts[0].equals("---"))) {
                 continue;
             }
             String name = Node.Mapping.normal(parts[0]);
             if (!versioned) {
-                checkVersion(name, parts[parts.length - 1].strip(), place);
+                checkVersion(name, unquoted(parts[parts.length - 1]), place);
                 versioned = true;
                 continue;
             }
@@ -66,7 +66,7 @@ public final class KeyFile {
             } else if (domains.isEmpty()) {
                 throw place.error("expected 'domain: NUMBER' before a domain's settings");
             }
-            domains.getLast().add(name, parts[1].strip(), place);
+            domains.getLast().add(name, unquoted(parts[1]), place);
         }
         return finished(domains, Place.of(file.toString()));
     }
@@ -113,6 +113,15 @@ public final class KeyFile {
             text.append("rekey_mask: 0x%x\nrekey_shift: %d\n".formatted(domain.rekeyMask(), domain.rekeyShift()));
         }
         return text.append(domain.sourceIds() ? "source_ids: true\n" : "").toString();
+    }
+
+    /** A line without its comment, and with the spaces that pasting brings made plain. */
+    private static String content(String line) {
+        return line.replaceFirst("#.*", "").replaceAll("\\h", " ").strip();
+    }
+
+    private static String unquoted(String value) {
+        return value.strip().replaceFirst("^(['\"])(.*)\\1$", "$2");
     }
 
     private static void checkVersion(String name, String value, Place place) {

@@ -38,7 +38,11 @@ class KeyFileTest {
     void readsVersionOneHoweverItIsEncoded() throws IOException {
         String windows =
                 "\ufeff" + Files.readString(GOLDEN).toUpperCase(Locale.ROOT).replace("\n", " \r\n");
-        for (Path file : List.of(GOLDEN, Files.writeString(folder.resolve("keys"), windows))) {
+        String pasted = "---\n" + Files.readString(GOLDEN).replaceAll("(?m)^(\\w+): (\\w+)$", "$1:\u00a0'$2'");
+        for (Path file : List.of(
+                GOLDEN,
+                Files.writeString(folder.resolve("keys"), windows),
+                Files.writeString(folder.resolve("pasted"), pasted))) {
             List<SecureDomain> domains = KeyFile.read(file, warnings::add);
             SecureDomain first = domains.getFirst();
             assertThat(first)
