@@ -10,7 +10,6 @@ import io.sluice.tools.html.Unit;
 import io.sluice.tools.text.Quantity;
 import io.sluice.tools.text.Table;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class ComparisonPage {
     private final Comparison comparison;
 
     /** A swept key, with each row's value of it. */
-    private record Swept(int key, Unit unit, double[] values) {}
+    private record Swept(int key, Unit unit, List<Double> values) {}
 
     /** How to show a figure: its numbers times the factor are in the unit. */
     private record Measure(String figure, String name, Unit unit, double factor) {
@@ -128,7 +127,9 @@ public final class ComparisonPage {
     }
 
     private Chart lines(Measure measure, Swept swept) {
-        Axis across = RunPlots.axis(Axis.fitted(comparison.keys().get(swept.key()), swept.unit()), swept.values());
+        Axis across = RunPlots.axis(
+                Axis.fitted(comparison.keys().get(swept.key()), swept.unit()),
+                swept.values().stream().mapToDouble(Double::doubleValue).toArray());
         Plot plot = new Plot(measure.name(), across, measure.axis());
         rowsByLine(swept).forEach((name, rows) -> {
             Function<ToDoubleFunction<Comparison.Spread>, double[]> column = part -> rows.stream()
@@ -136,7 +137,7 @@ public final class ComparisonPage {
                     .toArray();
             plot.spread(
                     name,
-                    rows.stream().mapToDouble(row -> swept.values()[row]).toArray(),
+                    rows.stream().mapToDouble(row -> swept.values().get(row)).toArray(),
                     column.apply(Comparison.Spread::mean),
                     column.apply(Comparison.Spread::min),
                     column.apply(Comparison.Spread::max));
@@ -152,7 +153,9 @@ public final class ComparisonPage {
             others.remove(swept.key());
             lines.computeIfAbsent(label(others), _ -> new ArrayList<>()).add(row);
         }
-        lines.values().forEach(rows -> rows.sort(Comparator.comparingDouble(row -> swept.values()[row])));
+        lines.values()
+                .forEach(rows -> rows.sort(
+                        Comparator.comparingDouble(row -> swept.values().get(row))));
         return lines;
     }
 
@@ -164,10 +167,10 @@ public final class ComparisonPage {
                                 key,
                                 unit,
                                 comparison.rows().stream()
-                                        .mapToDouble(row -> amount(row.values().get(key), unit))
-                                        .toArray())))
-                .filter(swept -> Arrays.stream(swept.values()).allMatch(Double::isFinite))
-                .filter(swept -> Arrays.stream(swept.values()).distinct().count() > 1
+                                        .map(row -> amount(row.values().get(key), unit))
+                                        .toList())))
+                .filter(swept -> swept.values().stream().allMatch(Double::isFinite))
+                .filter(swept -> swept.values().stream().distinct().count() > 1
                         && rowsByLine(swept).size() <= MOST_LINES)
                 .reduce((_, later) -> later);
     }

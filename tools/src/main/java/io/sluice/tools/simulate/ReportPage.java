@@ -113,7 +113,8 @@ public final class ReportPage {
             page.section("Over time")
                     .paragraph("Samples are "
                             + amount(Quantity.DURATION, results.timeline().intervalPs())
-                            + " apart. Drag across a plot to zoom, and click a name to hide its line.")
+                            + " apart. Goodput counts bytes as they are acknowledged, so one sample can exceed a link's rate."
+                            + " Drag across a plot to zoom, and click a name to hide its line.")
                     .charts(RunPlots.timeline(results));
         }
     }
