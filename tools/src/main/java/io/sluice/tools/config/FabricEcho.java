@@ -3,7 +3,6 @@ package io.sluice.tools.config;
 import static io.sluice.tools.text.Plain.map;
 
 import io.sluice.congestion.dcqcn.DcqcnParameters;
-import io.sluice.congestion.time.Picos;
 import io.sluice.engine.config.Balancing;
 import io.sluice.engine.config.EcnConfig;
 import io.sluice.engine.config.PortConfig;
@@ -90,7 +89,7 @@ final class FabricEcho {
                                 "dscp",
                                 carriage.trafficClass() >> 2,
                                 "timeout",
-                                time(4_096 * Picos.NANOSECOND << carriage.timeout()),
+                                time(FabricNodes.TIMEOUT_UNIT_PS << carriage.timeout()),
                                 "retries",
                                 carriage.retries(),
                                 "roce",
@@ -316,7 +315,7 @@ final class FabricEcho {
     }
 
     private static String time(long ps) {
-        return ps == 0 ? "0us" : Quantity.DURATION.exact(ps);
+        return Quantity.DURATION.exact(ps);
     }
 
     private static String timeOrAuto(@Nullable Long ps) {

@@ -62,7 +62,7 @@ public final class FabricNodes {
     public static final Section NIC_KEYS = FabricKeys.NIC;
 
     private static final int HEADER_ROOM_BYTES = 400;
-    private static final long TIMEOUT_UNIT_PS = 4_096 * Picos.NANOSECOND;
+    static final long TIMEOUT_UNIT_PS = 4_096 * Picos.NANOSECOND;
     private static final int ECT_0 = 2;
 
     private final Fields switches;

@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -29,20 +31,21 @@ import org.jspecify.annotations.Nullable;
  * @param keys what tells the rows apart: {@code variant}, and the swept keys
  */
 public record Comparison(String question, List<String> keys, List<Column> columns, List<Row> rows) {
-    /** @param figure its place in a run's JSON */
+    /** A figure, by its place in a run's JSON. */
     public record Column(String figure, String heading) {}
 
     /**
+     * One version of the scenario.
+     *
      * @param values one for each key
      * @param scenario the echo of its first seed
      * @param runs those that have ended, of the planned ones
      */
     public record Row(List<String> values, Map<String, Object> scenario, int planned, List<Run> runs) {
-        /** Null if no run has this figure. A counter that a run lacks is 0. */
+        /** Over the runs that have this figure; null if none has. */
         public @Nullable Spread spread(String figure) {
             double[] all = runs.stream()
-                    .map(run ->
-                            run.figures().getOrDefault(figure, figure.startsWith("counters.") ? BigDecimal.ZERO : null))
+                    .map(run -> run.figure(figure))
                     .filter(Objects::nonNull)
                     .mapToDouble(BigDecimal::doubleValue)
                     .sorted()
@@ -78,6 +81,17 @@ public record Comparison(String question, List<String> keys, List<Column> column
     public record Run(
             long seed, String ending, boolean isAsExpected, Map<String, BigDecimal> figures, List<String> notes) {
         private static final int MOST_WAITS = 3;
+        private static final Pattern OF_COMPLETED = Pattern.compile("(.+)\\.(?:completion_us|slowdown)\\.\\w+");
+
+        /** A counter that it lacks is 0. Times and slowdowns are null, not 0, where no flow completed. */
+        @Nullable
+        BigDecimal figure(String path) {
+            Matcher rank = OF_COMPLETED.matcher(path);
+            if (rank.matches() && BigDecimal.ZERO.equals(figures.get(rank.group(1) + ".completed"))) {
+                return null;
+            }
+            return figures.getOrDefault(path, path.startsWith("counters.") ? BigDecimal.ZERO : null);
+        }
 
         static Run of(Report report) {
             Results results = report.results();
@@ -199,8 +213,7 @@ public record Comparison(String question, List<String> keys, List<Column> column
             for (Run run : row.runs()) {
                 List<Object> cells = new ArrayList<>(row.values());
                 cells.addAll(List.of(run.seed(), run.ending()));
-                figures.forEach(figure -> cells.add(Objects.requireNonNullElse(
-                        run.figures().get(figure), figure.startsWith("counters.") ? 0 : "")));
+                figures.forEach(figure -> cells.add(Objects.requireNonNullElse(run.figure(figure), "")));
                 lines.add(cells);
             }
         }

@@ -73,7 +73,7 @@ public final class Report {
         };
     }
 
-    /** @param inDetail with every flow, link and sample */
+    /** The summary and the echo; in detail, also every flow, link and sample. */
     public String json(boolean inDetail) {
         Map<String, Object> all = map("format", FORMAT, "ending", ending());
         all.putAll(summary);

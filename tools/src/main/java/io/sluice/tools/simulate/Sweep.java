@@ -106,7 +106,7 @@ public final class Sweep {
                 .filter(run -> runs.get(run) == null && chosen.test(run))
                 .toArray();
         // Estimates are rough, so runs that share the heap leave a third of it free.
-        int heapMebibytes = (int) (Runtime.getRuntime().maxMemory() / 3 * 2 >> 20);
+        int heapMebibytes = (int) ((Runtime.getRuntime().maxMemory() >> 20) * 2 / 3);
         Semaphore heap = new Semaphore(heapMebibytes, true);
         try (ExecutorService pool = Executors.newFixedThreadPool(Math.clamp(due.length, 1, threads))) {
             List<Future<?>> tasks = new ArrayList<>();

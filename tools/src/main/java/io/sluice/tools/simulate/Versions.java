@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param keys what tells the versions apart
  */
 public record Versions(List<String> keys, List<Version> all) {
-    /** @param values one for each key */
+    /** The scenario with one value for each key. */
     public record Version(List<String> values, ScenarioFile file) {}
 
     /**

@@ -14,6 +14,7 @@ import io.sluice.fabric.workload.Flows;
 import io.sluice.testkit.Needs;
 import io.sluice.tools.config.scenario.ScenarioFile;
 import io.sluice.tools.config.tree.ConfigException;
+import io.sluice.tools.text.Plain;
 import io.sluice.tools.text.Quantity;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -102,6 +103,22 @@ class ScenarioTest {
                 .network()
                 .nics();
         assertThat(nics.roce().cnpIntervalPs()).isEqualTo(Quantity.DURATION.parse(interval));
+    }
+
+    @Test
+    void theEchoOfEveryShippedScenarioReadsBack() throws IOException {
+        try (Stream<Path> files = Files.list(Needs.projectRoot().resolve("config/scenarios"))) {
+            assertThat(files.filter(file -> file.toString().endsWith(".yaml"))
+                            .flatMap(file ->
+                                    Versions.of(ScenarioFile.read(file), List.of(), List.of(), List.of())
+                                            .all()
+                                            .stream())
+                            .map(version -> version.file().plan().echo()))
+                    .isNotEmpty()
+                    .allSatisfy(echo -> assertThat(Plain.yaml(
+                                    read(folder, Plain.yaml(echo)).plan().echo()))
+                            .isEqualTo(Plain.yaml(echo)));
+        }
     }
 
     @Test

@@ -107,6 +107,14 @@ class SweepTest {
     }
 
     @Test
+    void aRunWithoutCompletedFlowsHasNoCompletionTime() throws IOException {
+        Comparison.Row row = run(sweep("time_limit=1us"), 2).rows().getFirst();
+        assertThat(row.endings()).isEqualTo("time_limit");
+        assertThat(row.spread("flows.completion_us.max")).isNull();
+        assertThat(row.spread("flows.completed").max()).isZero();
+    }
+
+    @Test
     void aStoppedSweepKeepsNoPartialRun() throws IOException {
         Sweep sweep = sweep("topology.rate=1Gbps", "jobs.All-hosts.size=100GB");
         sweep.run(_ -> true, 2, results("a"), (_, _, _) -> false);

@@ -15,7 +15,7 @@ public record FlowList(List<Flow> flows, List<Trigger> triggers) implements Job 
     /** Up to this many waits, a trigger needs no join between its causes and its waiters. */
     private static final int FEW_WAITS = 64;
 
-    /** @param lane as in {@link FlowGraph#flow} */
+    /** One flow. Its lane is as in {@link FlowGraph#flow}. */
     public record Flow(int source, int destination, long bytes, long startPs, int lane) {}
 
     /**

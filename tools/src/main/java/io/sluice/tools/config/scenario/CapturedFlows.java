@@ -55,7 +55,12 @@ final class CapturedFlows {
     private long packets;
 
     /** One direction of a connection. The number tells it from others between the same ends. */
-    private record Route(IpAddress source, IpAddress destination, boolean isUet, long number) {}
+    private record Route(IpAddress source, IpAddress destination, boolean isUet, long number) {
+        /** The way back, apart from the requests that go that way: their numbers are -1 and above. */
+        Route ofReadData() {
+            return new Route(/* source= */ destination, /* destination= */ source, isUet, -3 - number);
+        }
+    }
 
     private record Packet(long timeNs, long bytes, boolean starts, boolean ends) {}
 
@@ -185,9 +190,7 @@ final class CapturedFlows {
                 wrap(rendezvous, frame.last(Layer.SES_RENDEZVOUS)) ? rendezvous.eagerLength() : length);
         Route route = route(index, true, hasPdc ? request.sourcePdc() : -1);
         if (route != null) {
-            Route ofData = opcode == Ses.READ
-                    ? new Route(route.destination(), route.source(), true, -3 - route.number())
-                    : route;
+            Route ofData = opcode == Ses.READ ? route.ofReadData() : route;
             keep(
                     streams.computeIfAbsent(ofData, _ -> new Packets()),
                     sequence,

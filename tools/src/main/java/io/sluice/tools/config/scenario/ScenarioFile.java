@@ -121,7 +121,11 @@ public final class ScenarioFile {
         return List.copyOf(variants.values());
     }
 
-    /** @throws ConfigException if anything is wrong, or the run would not fit the heap */
+    /**
+     * Checks everything, and reads the files that it names.
+     *
+     * @throws ConfigException if anything is wrong, or the run would not fit the heap
+     */
     public Plan plan() {
         return new Planner(root, KEYS.read(root)).plan();
     }
