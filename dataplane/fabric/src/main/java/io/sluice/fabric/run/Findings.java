@@ -66,7 +66,7 @@ final class Findings {
                 counters,
                 counters.getOrDefault("rx_data_packets", 0L),
                 ports,
-                sampler.timeline(topology),
+                sampler.timeline(),
                 waits,
                 deadlock);
     }

@@ -67,10 +67,11 @@ public record Results(
             long drops) {}
 
     /**
-     * Samples, evenly spaced. The first is taken one interval after the first flow could start.
+     * Samples, evenly spaced. The first is taken one interval after the first flow could start. They end early if
+     * nothing was delivered for most of the run.
      *
      * @param goodputBps of all flows together, over each interval
-     * @param flowRatesBps the goodput of the first flows, up to 16
+     * @param flowRatesBps the goodput of the largest flows, up to 16
      * @param queuesBytes the depths of the watched queues and of the deepest others
      */
     public record Timeline(long intervalPs, Series goodputBps, List<Series> flowRatesBps, List<Series> queuesBytes) {}

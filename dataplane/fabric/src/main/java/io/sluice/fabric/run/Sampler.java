@@ -8,7 +8,9 @@ import io.sluice.fabric.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Samples every queue, and the bytes delivered. When it has too many samples it keeps every other one and doubles the
@@ -31,6 +33,7 @@ final class Sampler {
     private static final int PLOTTED_FLOWS = 16;
     private static final int PLOTTED_QUEUES = 8;
 
+    private final Topology topology;
     private final Exits exits;
     private final Workload workload;
     private final List<Integer> watchedLinks;
@@ -40,17 +43,26 @@ final class Sampler {
     /** For each queue, its depth times time, in byte-picoseconds. */
     private final double[] areas;
 
+    private final int[] plottedFlows;
     private long intervalPs;
 
-    /** The first count of bytes is of all flows, and the rest are of the first few. */
+    /** The timeline as it was soon after the last byte arrived, which a long silence would blur. */
+    private Results.@Nullable Timeline beforeSilence;
+
+    private long deliveredBytes;
+    private long deliveredAtPs;
+
+    /** The first count of bytes is of all flows, and the rest are of the plotted ones. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and far too many to box.
     private record Sample(int[] depths, long[] deliveredBytes) {}
 
     Sampler(Scenario scenario, Exits exits, Workload workload) {
+        topology = scenario.network().topology();
         this.exits = exits;
         this.workload = workload;
         watchedLinks = scenario.watchedLinks();
         areas = new double[exits.count()];
+        plottedFlows = largest(workload.flows());
         boolean requested = scenario.samplePs() > 0;
         capacity = Math.clamp(
                         MOST_DEPTHS / exits.count(), LEAST_SAMPLES, requested ? MOST_SAMPLES_ON_REQUEST : MOST_SAMPLES)
@@ -76,10 +88,15 @@ final class Sampler {
         Flows flows = workload.flows();
         long[] delivered = new long[1 + PLOTTED_FLOWS];
         delivered[0] = workload.deliveredBytes();
-        for (int flow = 0; flow < Math.min(PLOTTED_FLOWS, flows.count()); flow++) {
-            delivered[1 + flow] = flows.deliveredBytes(flow);
+        for (int i = 0; i < plottedFlows.length; i++) {
+            delivered[1 + i] = flows.deliveredBytes(plottedFlows[i]);
         }
         samples.add(new Sample(depths, delivered));
+        if (delivered[0] != deliveredBytes) {
+            deliveredBytes = delivered[0];
+            deliveredAtPs = samples.size() * intervalPs;
+            beforeSilence = null;
+        }
         if (samples.size() == capacity) {
             thin();
         }
@@ -94,11 +111,14 @@ final class Sampler {
         return samples.isEmpty() ? 0 : Math.round(areas[exit] / (double) (samples.size() * intervalPs));
     }
 
-    Results.Timeline timeline(Topology topology) {
-        Flows flows = workload.flows();
-        List<Results.Series> rates = IntStream.range(0, Math.min(PLOTTED_FLOWS, flows.count()))
-                .mapToObj(flow -> rate(
-                        topology.name(flows.source(flow)) + " > " + topology.name(flows.destination(flow)), 1 + flow))
+    /** Of the whole run, or if that ended in a long silence, of the time before and a little after. */
+    Results.Timeline timeline() {
+        return beforeSilence != null ? beforeSilence : timelineSoFar();
+    }
+
+    private Results.Timeline timelineSoFar() {
+        List<Results.Series> rates = IntStream.range(0, plottedFlows.length)
+                .mapToObj(i -> rate(nameOf(plottedFlows[i]), 1 + i))
                 .toList();
         return new Results.Timeline(
                 intervalPs,
@@ -107,7 +127,28 @@ final class Sampler {
                 plottedExits().mapToObj(this::depths).toList());
     }
 
+    private String nameOf(int flow) {
+        Flows flows = workload.flows();
+        return topology.name(flows.source(flow)) + " > " + topology.name(flows.destination(flow));
+    }
+
+    /** In the order of their numbers; of equal ones, the first. */
+    private static int[] largest(Flows flows) {
+        PriorityQueue<Integer> kept =
+                new PriorityQueue<>(Comparator.comparingLong(flows::bytes).thenComparing(Comparator.reverseOrder()));
+        for (int flow = 0; flow < flows.count(); flow++) {
+            kept.add(flow);
+            if (kept.size() > PLOTTED_FLOWS) {
+                kept.remove();
+            }
+        }
+        return kept.stream().mapToInt(Integer::intValue).sorted().toArray();
+    }
+
     private void thin() {
+        if (beforeSilence == null && deliveredBytes > 0 && deliveredAtPs <= capacity / 2 * intervalPs) {
+            beforeSilence = timelineSoFar();
+        }
         for (int i = 0; i < capacity / 2; i++) {
             samples.set(i, samples.get(2 * i + 1));
         }

@@ -189,11 +189,28 @@ class SimulationTest {
         Results results = run(with(base, unguarded, 10 * Picos.SECOND));
         assertThat(results.ending()).isIn(Results.Ending.STALLED, Results.Ending.FAILED);
         assertThat(results.waits()).hasSize(5);
+        assertThat(results.timeline().intervalPs())
+                .as("the onset is not blurred")
+                .isLessThan(100 * Picos.MICROSECOND);
         assertThat(results.deadlock()).hasSize(5).allMatch(line -> line.contains("has sent nothing in priority 3"));
         for (int i = 0; i < 5; i++) {
             String next = results.deadlock().get(i).split(" ", -1)[2];
             assertThat(results.deadlock().get((i + 1) % 5)).startsWith(next + " > ");
         }
+    }
+
+    @Test
+    void plotsTheLargestFlows() {
+        Results results = run(scenario(
+                new OneSwitch(20),
+                Service.RC,
+                new Incast(hosts(18), 19, 100, 0, Delivery.PLAIN),
+                oneFlow(18, 19, 100_000)));
+        assertThat(results.timeline().flowRatesBps())
+                .extracting(Results.Series::name)
+                .hasSize(16)
+                .startsWith("host0 > host19")
+                .endsWith("host14 > host19", "host18 > host19");
     }
 
     @Test
