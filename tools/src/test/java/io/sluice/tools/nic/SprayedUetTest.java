@@ -62,6 +62,7 @@ class SprayedUetTest {
                     server.await(LIMIT).orFail();
                     assertThat(server.output())
                             .contains("Data check passed: " + MESSAGES * MESSAGE_BYTES + " bytes checked here");
+                    Files.writeString(folder.resolve("printed"), client.output() + server.output());
                 }
             }
             assertSprayedTrimmedAndLost();
@@ -78,7 +79,7 @@ class SprayedUetTest {
         }
     }
 
-    /** The journals hold the configuration and whole frames, the newest if there are too many. */
+    /** In what the NICs printed or wrote, or in the journals, which hold the configuration and the newest whole frames. */
     private void assertNoKeyIsRecorded() throws IOException {
         var keys = Pattern.compile("key\\d: (\\p{XDigit}{32,})")
                 .matcher(Files.readString(folder.resolve("keys")))
@@ -86,21 +87,21 @@ class SprayedUetTest {
                 .map(key -> key.group(1))
                 .toList();
         assertThat(keys).isNotEmpty();
-        for (String side : List.of("left", "right")) {
-            try (var files = Files.walk(folder.resolve(side))) {
-                boolean sawConfiguration = false;
-                for (Path file : files.filter(Files::isRegularFile).toList()) {
-                    String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
-                    sawConfiguration |= bytes.contains("probability");
-                    for (String key : keys) {
-                        String raw = new String(HexFormat.of().parseHex(key), StandardCharsets.ISO_8859_1);
-                        assertThat(bytes.contains(key) || bytes.contains(raw))
-                                .as("a key in %s", file)
-                                .isFalse();
-                    }
+        try (var files = Files.walk(folder)) {
+            boolean sawJournal = false;
+            for (Path file : files.filter(Files::isRegularFile)
+                    .filter(file -> !file.endsWith("keys"))
+                    .toList()) {
+                String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
+                sawJournal |= file.startsWith(folder.resolve("left")) && bytes.contains("probability");
+                for (String key : keys) {
+                    String raw = new String(HexFormat.of().parseHex(key), StandardCharsets.ISO_8859_1);
+                    assertThat(bytes.contains(key) || bytes.contains(raw))
+                            .as("a key in %s", file)
+                            .isFalse();
                 }
-                assertThat(sawConfiguration).isTrue();
             }
+            assertThat(sawJournal).isTrue();
         }
     }
 
