@@ -87,7 +87,10 @@ public record Comparison(String question, List<String> keys, List<Column> column
         @Nullable
         BigDecimal figure(String path) {
             Matcher rank = OF_COMPLETED.matcher(path);
-            if (rank.matches() && BigDecimal.ZERO.equals(figures.get(rank.group(1) + ".completed"))) {
+            if (rank.matches()
+                    && figures.getOrDefault(rank.group(1) + ".completed", BigDecimal.ONE)
+                                    .signum()
+                            == 0) {
                 return null;
             }
             return figures.getOrDefault(path, path.startsWith("counters.") ? BigDecimal.ZERO : null);
