@@ -103,15 +103,8 @@ public record Sheet(List<String> headings, int size, IntFunction<List<Object>> r
     static Sheet timeline(Results results) {
         Results.Timeline timeline = results.timeline();
         List<String> headings = new ArrayList<>(List.of("time_us", "goodput_gbps"));
-        for (int flow = 0; flow < timeline.flowRatesBps().size(); flow++) {
-            headings.add("flow" + flow + "_gbps");
-        }
-        for (Results.Series queue : timeline.queuesBytes()) {
-            String name = queue.name().replace(" ", "");
-            // Parallel links may share a name.
-            headings.add("queue_" + name + (headings.contains("queue_" + name + "_bytes") ? "_" + headings.size() : "")
-                    + "_bytes");
-        }
+        timeline.flowRatesBps().forEach(rate -> addHeading("flow_", rate, "_gbps", headings));
+        timeline.queuesBytes().forEach(queue -> addHeading("queue_", queue, "_bytes", headings));
         return new Sheet(headings, timeline.goodputBps().values().size(), sample -> {
             List<Object> row =
                     new ArrayList<>(List.of(Figures.micros(results.startPs() + (sample + 1) * timeline.intervalPs())));
@@ -121,6 +114,12 @@ public record Sheet(List<String> headings, int size, IntFunction<List<Object>> r
                     .forEach(queue -> row.add(queue.values().get(sample).longValue()));
             return row;
         });
+    }
+
+    /** Parallel links share a name, as do flows between the same hosts, so later ones get their column's number. */
+    private static void addHeading(String kind, Results.Series series, String unit, List<String> headings) {
+        String name = kind + series.name().replace(" ", "");
+        headings.add(name + (headings.contains(name + unit) ? "_" + headings.size() : "") + unit);
     }
 
     /** As in nccl-tests, the count is of floats, and of one rank's share unless it is an all-reduce. */

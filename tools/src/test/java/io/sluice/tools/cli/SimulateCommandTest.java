@@ -48,7 +48,7 @@ class SimulateCommandTest {
         assertThat(Files.readAllLines(folder.resolve("out/flows.csv"))).hasSize(17);
         assertThat(Files.readAllLines(folder.resolve("out/links.csv"))).hasSize(97);
         assertThat(Files.readAllLines(folder.resolve("out/timeline.csv")).getFirst())
-                .startsWith("time_us,goodput_gbps,flow0_gbps");
+                .startsWith("time_us,goodput_gbps,flow_host0>host");
         try (CaptureReader capture = CaptureReader.open(folder.resolve("a.pcapng"))) {
             assertThat(capture.next()).isTrue();
             assertThat(capture.wireLength()).isEqualTo(4198);
