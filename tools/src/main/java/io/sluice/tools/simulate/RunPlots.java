@@ -57,7 +57,7 @@ final class RunPlots {
                 .toArray();
         Axis rate = Axis.linear("Goodput", Unit.BITS_PER_SECOND);
         int plotted = timeline.flowRatesBps().size();
-        String which = plotted < results.flows().count() ? "the first " + plotted + " flows" : "each flow";
+        String which = plotted < results.flows().count() ? "the " + plotted + " largest flows" : "each flow";
 
         Plot total = new Plot("Goodput of all flows", TIME, rate).sharing("time");
         Plot each = new Plot("Goodput of " + which, TIME, rate).sharing("time").withLegend();
