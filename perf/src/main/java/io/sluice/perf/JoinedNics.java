@@ -1,30 +1,31 @@
 package io.sluice.perf;
 
-import io.sluice.engine.nic.verbs.Access;
-import io.sluice.engine.nic.verbs.Completion;
-import io.sluice.engine.nic.verbs.CompletionQueue;
-import io.sluice.engine.Decisions;
-import io.sluice.engine.Engine;
-import io.sluice.engine.frame.Frame;
-import io.sluice.engine.frame.FrameQueue;
-import io.sluice.codec.ip.IpAddress;
-import io.sluice.codec.ip.IpPrefix;
-import io.sluice.engine.Links;
-import io.sluice.engine.nic.verbs.MemoryRegion;
-import io.sluice.engine.nic.Nic;
-import io.sluice.engine.nic.adapter.NicConfig;
-import io.sluice.engine.nic.verbs.Peer;
-import io.sluice.congestion.time.Picos;
-import io.sluice.engine.nic.verbs.QueuePair;
-import io.sluice.engine.nic.verbs.QueuePairConfig;
-import io.sluice.engine.nic.verbs.Service;
-import io.sluice.engine.frame.SlabPool;
-import io.sluice.engine.nic.verbs.Status;
-import org.agrona.concurrent.UnsafeBuffer;
-import io.sluice.engine.nic.verbs.WorkRequest;
 import static io.sluice.perf.NicBenchmark.BATCH;
 import static io.sluice.perf.NicBenchmark.BYTES;
 import static io.sluice.perf.NicBenchmark.SLOTS;
+
+import io.sluice.codec.ip.IpAddress;
+import io.sluice.codec.ip.IpPrefix;
+import io.sluice.congestion.time.Picos;
+import io.sluice.engine.Decisions;
+import io.sluice.engine.Engine;
+import io.sluice.engine.Links;
+import io.sluice.engine.frame.Frame;
+import io.sluice.engine.frame.FrameQueue;
+import io.sluice.engine.frame.SlabPool;
+import io.sluice.engine.nic.Nic;
+import io.sluice.engine.nic.adapter.NicConfig;
+import io.sluice.engine.nic.verbs.Access;
+import io.sluice.engine.nic.verbs.Completion;
+import io.sluice.engine.nic.verbs.CompletionQueue;
+import io.sluice.engine.nic.verbs.MemoryRegion;
+import io.sluice.engine.nic.verbs.Peer;
+import io.sluice.engine.nic.verbs.QueuePair;
+import io.sluice.engine.nic.verbs.QueuePairConfig;
+import io.sluice.engine.nic.verbs.Service;
+import io.sluice.engine.nic.verbs.Status;
+import io.sluice.engine.nic.verbs.WorkRequest;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Two NICs with their default settings, one writing to the other in virtual time. Every queue pair always has work posted.
@@ -83,8 +84,10 @@ final class JoinedNics {
         pairs = new QueuePair[count];
         CompletionQueue unused = reader.createCompletionQueue(1);
         for (int i = 0; i < count; i++) {
-            pairs[i] = writer.createQueuePair(QueuePairConfig.of(service, completions).withMtu(BYTES));
-            QueuePair other = reader.createQueuePair(QueuePairConfig.of(service, unused).withMtu(BYTES));
+            pairs[i] = writer.createQueuePair(
+                    QueuePairConfig.of(service, completions).withMtu(BYTES));
+            QueuePair other =
+                    reader.createQueuePair(QueuePairConfig.of(service, unused).withMtu(BYTES));
             pairs[i].connect(Peer.of(addressOf(reader), other.number()).withMtu(BYTES));
             other.connect(Peer.of(addressOf(writer), pairs[i].number()).withMtu(BYTES));
         }
@@ -125,7 +128,8 @@ final class JoinedNics {
     private void post(int pair) {
         slot = (slot + 1) % SLOTS;
         long at = (long) slot * BYTES;
-        if (!pairs[pair].post(request.write(from, at, BYTES, to.address() + at, to.key()).id(pair))) {
+        if (!pairs[pair].post(
+                request.write(from, at, BYTES, to.address() + at, to.key()).id(pair))) {
             throw new IllegalStateException("a send queue is full");
         }
     }

@@ -1,13 +1,13 @@
 package io.sluice.perf;
 
-import org.agrona.BufferUtil;
-import java.nio.ByteBuffer;
-import java.util.Objects;
 import io.sluice.congestion.random.SeededRandom;
 import io.sluice.engine.nic.verbs.Service;
+import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import org.agrona.concurrent.UnsafeBuffer;
 import java.util.zip.CRC32;
+import org.agrona.BufferUtil;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Level;

@@ -1,17 +1,12 @@
 package io.sluice.codec.roce;
 
-import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import io.sluice.codec.ChecksumFeed;
 import io.sluice.codec.frame.FrameLayout;
 import io.sluice.codec.frame.Network;
 import io.sluice.codec.frame.Transport;
-import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Udp;
-import java.util.zip.CRC32;
 import org.agrona.DirectBuffer;
-import org.agrona.ExpandableArrayBuffer;
 import org.agrona.MutableDirectBuffer;
 
 /**

@@ -1,10 +1,11 @@
 package io.sluice.codec.roce;
 
-import io.sluice.codec.ChecksumFeed;
-import org.agrona.DirectBuffer;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import org.agrona.concurrent.UnsafeBuffer;
+
+import io.sluice.codec.ChecksumFeed;
 import java.util.zip.CRC32;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * CRC-32 from any state of its register. The JDK's is the faster on long runs, but goes a byte at a time wherever its input
