@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.BIG_ENDIAN;
 
 import io.sluice.codec.ethernet.Ethernet;
 import io.sluice.codec.ethernet.VlanTag;
+import io.sluice.codec.ip.InternetChecksum;
 import io.sluice.codec.ip.IpProtocol;
 import io.sluice.codec.ip.Ipv4;
 import io.sluice.codec.ip.Ipv6;
@@ -13,6 +14,9 @@ import org.agrona.MutableDirectBuffer;
 
 /** Turns an {@link Envelope} into headers. */
 final class EnvelopeWriter {
+
+    private static final int IPV4_START = Ipv4.VERSION << 4 | Ipv4.LENGTH / Integer.BYTES;
+    private static final int DONT_FRAGMENT = 0x4000;
 
     private final Ethernet ethernet = new Ethernet();
     private final VlanTag tag = new VlanTag();
@@ -34,7 +38,7 @@ final class EnvelopeWriter {
         writeLink(buffer, offset, envelope, etherType);
         if (envelope.network == Network.IPV4) {
             ipv4.wrap(buffer, network, limit);
-            writeIpv4(envelope, payloadLength);
+            writeIpv4(buffer, network, envelope, payloadLength);
         } else {
             // A GRH has the layout of an IPv6 header.
             ipv6.wrap(buffer, network, limit);
@@ -66,18 +70,17 @@ final class EnvelopeWriter {
         buffer.putShort(limit - Short.BYTES, (short) etherType, BIG_ENDIAN);
     }
 
-    private void writeIpv4(Envelope envelope, int payloadLength) {
-        ipv4.version(Ipv4.VERSION)
-                .headerWords(Ipv4.LENGTH / Integer.BYTES)
-                .trafficClass(envelope.trafficClass)
-                .totalLength(Ipv4.LENGTH + payloadLength)
-                .identification(envelope.identification)
-                .dontFragment(true)
-                .ttl(envelope.hopLimit)
-                .protocol(IpProtocol.UDP)
-                .source((int) envelope.sourceLow)
-                .destination((int) envelope.destinationLow)
-                .updateChecksum();
+    /** A word at a time, with the checksum taken from the words: reading back bytes just written stalls. */
+    private static void writeIpv4(MutableDirectBuffer buffer, int at, Envelope envelope, int payloadLength) {
+        long first = IPV4_START << 24 | (envelope.trafficClass & 0xFF) << 16 | (Ipv4.LENGTH + payloadLength);
+        long second = (envelope.identification & 0xFFFFL) << 16 | DONT_FRAGMENT;
+        long third = (envelope.hopLimit & 0xFFL) << 24 | IpProtocol.UDP << 16;
+        long source = envelope.sourceLow & 0xFFFF_FFFFL;
+        long destination = envelope.destinationLow & 0xFFFF_FFFFL;
+        int checksum = InternetChecksum.finish(first + second + third + source + destination);
+        buffer.putLong(at, first << Integer.SIZE | second, BIG_ENDIAN);
+        buffer.putInt(at + Ipv4.TTL_OFFSET, (int) third | checksum, BIG_ENDIAN);
+        buffer.putLong(at + Ipv4.SOURCE_OFFSET, source << Integer.SIZE | destination, BIG_ENDIAN);
     }
 
     private void writeIpv6(Envelope envelope, int payloadLength, int nextHeader) {

@@ -18,7 +18,15 @@ public record Delivery(int queuePairs, long chunkBytes, int clearToSend) {
     /** About what this many chunks, between this many pairs of hosts, come to. */
     Job.Extent extent(double chunks, double pairs) {
         int control = clearToSend == 0 ? 0 : 1;
-        return new Job.Extent(chunks * (queuePairs + 1 + control), pairs * (queuePairs + control));
+        int join = queuePairs > 1 ? 1 : 0;
+        return new Job.Extent(chunks * (queuePairs + join + control), pairs * (queuePairs + control));
+    }
+
+    /** The same for pairs that each post these bytes at once. */
+    Job.Extent burst(double pairs, long bytes) {
+        Job.Extent whole = extent(pairs * (double) chunks(bytes), pairs);
+        double posted = clearToSend == 0 ? pairs * queuePairs * (double) (chunks(bytes) - 1) : 0;
+        return new Job.Extent(whole.steps(), whole.connections(), posted, pairs * (double) bytes);
     }
 
     /** One of several parts that differ by at most a byte. */

@@ -82,7 +82,11 @@ public record FlowList(List<Flow> flows, List<Trigger> triggers) implements Job 
                         (double) trigger.causes().size() * trigger.waiters().size())
                 .sum();
         // A wait takes about a tenth of what a step does.
-        return new Extent(flows.size() + waits / 10, mostOpen());
+        return new Extent(
+                flows.size() + waits / 10,
+                mostOpen(),
+                0,
+                flows.stream().mapToDouble(Flow::bytes).sum());
     }
 
     private int mostOpen() {

@@ -24,6 +24,6 @@ public record Incast(List<Integer> senders, int receiver, long bytes, long start
 
     @Override
     public Extent extent(Topology topology) {
-        return delivery.extent((double) senders.size() * delivery.chunks(bytes), senders.size());
+        return delivery.burst(senders.size(), bytes);
     }
 }

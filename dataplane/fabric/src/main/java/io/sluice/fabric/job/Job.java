@@ -13,10 +13,17 @@ public interface Job {
     /** About how much it will add, known before anything is allocated. */
     Extent extent(Topology topology);
 
-    /** The size of a job, with the connections that are open at once. */
-    record Extent(double steps, double connections) {
-        public double bytes() {
-            return steps * FlowGraph.STEP_BYTES + connections * FlowGraph.CONNECTION_BYTES;
+    /**
+     * The size of a job.
+     *
+     * @param connections those that are open at once
+     * @param posted the steps that wait in send queues at once, beyond one for each connection
+     * @param payloadBytes no less than it has in flight at once
+     */
+    record Extent(double steps, double connections, double posted, double payloadBytes) {
+        /** Of a job that posts a little at a time, and may fill the links. */
+        public Extent(double steps, double connections) {
+            this(steps, connections, 0, Double.POSITIVE_INFINITY);
         }
     }
 

@@ -39,7 +39,7 @@ public record Permutation(List<Integer> hosts, int shift, long bytes, long start
 
     @Override
     public Extent extent(Topology topology) {
-        return delivery.extent((double) hosts.size() * delivery.chunks(bytes), hosts.size());
+        return delivery.burst(hosts.size(), bytes);
     }
 
     /** Shuffles until nothing is in its own place, which takes e tries on average and favours no outcome. */

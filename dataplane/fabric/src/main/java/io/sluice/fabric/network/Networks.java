@@ -9,9 +9,9 @@ import java.util.BitSet;
 /** Builds networks. */
 public final class Networks {
     // The heap that idle nodes were measured to hold.
-    private static final double HOST_BYTES = 7_500;
+    private static final double HOST_BYTES = 7_100;
     private static final double SWITCH_BYTES = 4_000;
-    private static final double SWITCH_PORT_BYTES = 4_100;
+    private static final double SWITCH_PORT_BYTES = 3_700;
     private static final double ROUTE_BYTES = 220;
     private static final double FLOW_CONTROL_BYTES = 700;
 

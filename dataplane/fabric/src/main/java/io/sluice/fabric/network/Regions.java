@@ -9,7 +9,7 @@ import java.util.TreeMap;
 
 /** Shares the switches out among regions, by the topology alone. Hosts go with their leaf, and a group stays together. */
 final class Regions {
-    private static final int HOSTS_PER_REGION = 128;
+    private static final int HOSTS_PER_REGION = 64;
     private static final int MOST = 32;
 
     private final int count;

@@ -107,6 +107,11 @@ final class Sampler {
         return samples.getLast().depths()[exit];
     }
 
+    /** Of all flows, at the last sample. */
+    long deliveredBytes() {
+        return samples.getLast().deliveredBytes()[0];
+    }
+
     long meanBytes(int exit) {
         return samples.isEmpty() ? 0 : Math.round(areas[exit] / (double) (samples.size() * intervalPs));
     }

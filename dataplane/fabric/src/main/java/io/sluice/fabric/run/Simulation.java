@@ -106,7 +106,7 @@ public final class Simulation {
     }
 
     private boolean isStalled(long nowPs) {
-        long progress = workload.deliveredBytes() + workload.messagesEnded();
+        long progress = sampler.deliveredBytes() + workload.messagesEnded();
         if (progress != lastProgress || outages.arePending() || !workload.isWaitingForTheNetwork()) {
             lastProgress = progress;
             lastProgressPs = nowPs;

@@ -22,12 +22,6 @@ public final class FlowGraph {
     /** In place of a lane: a queue pair of its own. */
     public static final int OWN_LANE = -1;
 
-    /** What a step and its share of the waits take while running, about. */
-    public static final int STEP_BYTES = 160;
-
-    /** What the two queue pairs of a connection take, about. */
-    public static final int CONNECTION_BYTES = 4_096;
-
     private static final int CONTROL_BYTES = 32;
     private static final int CONTROL_LANE = -2;
 

@@ -240,10 +240,10 @@ class NetworkTest {
                         .boxed()
                         .collect(Collectors.groupingBy(regions::of, Collectors.counting()))
                         .values())
-                .hasSize(8)
-                .containsOnly(40L);
-        assertThat(IntStream.range(0, 256)).allMatch(at -> regions.of(at) == wiring.group(at) / 2);
-        assertThat(new Regions(new Wiring(FatTree.of(8).build(HARDWARE))).count())
+                .hasSize(16)
+                .containsOnly(20L);
+        assertThat(IntStream.range(0, 256)).allMatch(at -> regions.of(at) == wiring.group(at));
+        assertThat(new Regions(new Wiring(FatTree.of(6).build(HARDWARE))).count())
                 .isEqualTo(1);
     }
 

@@ -26,9 +26,11 @@ import io.sluice.engine.config.PortConfig;
 import io.sluice.fabric.job.Job;
 import io.sluice.fabric.network.NetworkConfig;
 import io.sluice.fabric.network.Networks;
+import io.sluice.fabric.run.Footprint;
 import io.sluice.fabric.run.Scenario;
 import io.sluice.fabric.topology.Size;
 import io.sluice.fabric.topology.Topology;
+import io.sluice.fabric.workload.Carriage;
 import io.sluice.fabric.workload.FlowGraph;
 import io.sluice.fabric.workload.Traffic;
 import io.sluice.tools.config.FabricNodes;
@@ -89,7 +91,7 @@ final class Planner {
         JobSection section = new JobSection(topology, seed);
         List<Job.Named> jobs = section.read(fields.get(JOBS));
         reading.resolve(JOBS, section.resolved());
-        long heapBytes = requireMemory(nodes.network(), jobs);
+        long heapBytes = requireMemory(nodes.network(), nodes.carriage(), jobs);
 
         List<Scenario.Outage> outages = new ArrayList<>(section.outages());
         reading.resolve(
@@ -133,12 +135,11 @@ final class Planner {
         return ps;
     }
 
-    private long requireMemory(NetworkConfig network, List<Job.Named> jobs) {
+    private long requireMemory(NetworkConfig network, Carriage carriage, List<Job.Named> jobs) {
         List<Job.Extent> extents =
                 jobs.stream().map(job -> job.job().extent(topology)).toList();
         double steps = extents.stream().mapToDouble(Job.Extent::steps).sum();
-        long trafficBytes = (long)
-                Math.min(1e18, extents.stream().mapToDouble(Job.Extent::bytes).sum());
+        long trafficBytes = Footprint.trafficBytes(network, carriage, extents);
         long fabricBytes = Networks.estimateBytes(
                         Size.of(topology), network.edgePort().flowControl() != PortConfig.FlowControl.NONE)
                 + Math.min(MOST_SAMPLE_BYTES, 2 * PORT_BYTES * topology.links().size())

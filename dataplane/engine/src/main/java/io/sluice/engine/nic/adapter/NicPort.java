@@ -42,6 +42,7 @@ public final class NicPort {
     private final Classifier classifier;
     private final Doorway doorway;
     private final Stages stages;
+    private final boolean hasStages;
     private final Intake intake;
     private final Receiver transports;
 
@@ -89,6 +90,7 @@ public final class NicPort {
         pass = chassis.timers().create(this::passOn);
         transmitter = new Transmitter(context, new SharedBuffer(shared.buffer().sharedBytes()), false, _ -> {});
         stages = new Stages(config.stages(), chassis, this::onAnswer);
+        hasStages = !config.stages().isEmpty();
         intake = new Intake(config, context, transmitter.flowControl(), this::deliver);
         host = new HostStack(shared, chassis, new HostFrames(), this::onNeighbourSettled);
         egress = new Egress(config, chassis, host, stages);
@@ -158,7 +160,8 @@ public final class NicPort {
 
     private void sort(long nowPs, Frame frame) {
         FrameLayout layout = frame.layout();
-        DropReason fault = Doorway.check(frame, config.port().mtu());
+        // A stage may have made anything of it.
+        DropReason fault = hasStages ? Doorway.check(frame, config.port().mtu()) : null;
         if (fault != null) {
             chassis.drop(nowPs, 0, frame, fault);
             return;
