@@ -13,7 +13,7 @@ jobs:
   - {name: far1, flows: {from: 2, to: 0}, size: 1GB}
   - {name: far2, flows: {from: 3, to: 0}, size: 1GB}
   - {name: far3, flows: {from: 4, to: 0}, size: 1GB}
-time_limit: 20ms
+time_limit: 10ms
 expect: unfinished
 seeds: 4
 variants:

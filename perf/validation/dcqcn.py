@@ -11,8 +11,8 @@ SETTLING_US = 40_000
 PAYLOAD_BYTES = 1024
 WIRE_BYTES = PAYLOAD_BYTES + 82
 SAME_SLOPE = {"switch.qos.priorities.3.ecn": {"kmin": "5KB", "kmax": "980KB", "pmax": "5%"}}
-PAPER = {"nic": {"mtu": PAYLOAD_BYTES, "congestion": {"algorithm": "dcqcn", "settings": {"preset": "paper"}},
-                 "roce": {"cnp_interval": "50us", "window": 4096}}}
+PACKETS = {"nic.mtu": PAYLOAD_BYTES, "nic.roce.window": 4096}
+PAPER = {"nic.congestion": {"algorithm": "dcqcn", "settings": {"preset": "paper"}}, "time_limit": "40ms"}
 LOSS_RATES = [0, 0.0001, 0.001, 0.003, 0.01, 0.03]
 
 
@@ -25,7 +25,7 @@ def run(sluice: Sluice) -> None:
 
 def settled(sluice: Sluice, flows: int, changes: dict) -> tuple[list[float], float]:
     """The samples of the queue in KB, and the link's rate in Gbit/s."""
-    changes = {"jobs.0.count": flows, "time_limit": "200ms", **changes}
+    changes = {"jobs.0.count": flows, "time_limit": "160ms", **changes}
     timeline = sluice.simulate(SCENARIOS / "dcqcn.yaml", changes, "--detail")["all_timeline"]
     samples = [sample for sample in timeline if sample["time_us"] > SETTLING_US]
     return ([sample["queue_switch0>host0_bytes"] / 1000 for sample in samples],
@@ -46,10 +46,14 @@ def one_switch(sluice: Sluice) -> None:
         ["Deepest sample, KB", *(f"{max(queue):.0f}" for queue, _ in runs.values())]])
 
 
+def clos(sluice: Sluice, scenario: str, variants: str, changes: dict, seeds: int) -> list[dict]:
+    return sluice.simulate(SCENARIOS / f"{scenario}.yaml", {**PACKETS, **changes}, "--variant", variants, "--seeds", seeds)["rows"]
+
+
 def unfairness(sluice: Sluice) -> None:
     published = {"pfc": "The near one gets up to 20, and its worst beats the others' best", "dcqcn": "Equal shares"}
     rows = []
-    for row in sluice.simulate(SCENARIOS / "pfc-unfairness.yaml", {})["rows"]:
+    for row in clos(sluice, "pfc-unfairness", "pfc", {}, 9) + clos(sluice, "pfc-unfairness", "dcqcn", PAPER, 3):
         far = [rate for job in ("far1", "far2", "far3") for rate in figures(row, f"jobs.{job}.goodput_gbps")]
         name = row["values"]["variant"]
         rows.append([name, spread(figures(row, "jobs.near.goodput_gbps")), spread(far), published[name]])
@@ -58,7 +62,8 @@ def unfairness(sluice: Sluice) -> None:
 
 def victim(sluice: Sluice) -> None:
     published = {"pfc": "10, where 20 is fair", "pfc_6_senders": "4.5", "dcqcn": "", "dcqcn_6_senders": "As with 4 senders"}
-    rows = sluice.simulate(SCENARIOS / "pfc-victim.yaml", {}, "--seeds", 9)["rows"]
+    rows = clos(sluice, "pfc-victim", "pfc,pfc_6_senders", {}, 9)
+    rows += clos(sluice, "pfc-victim", "dcqcn,dcqcn_6_senders", {**PAPER, "jobs.victim.start": "20ms"}, 3)
     publish("dcqcn-victim", ["Variant", "Victim, Gbit/s", "Published median"],
             [[row["values"]["variant"], spread(figures(row, "jobs.victim.goodput_gbps")), published[row["values"]["variant"]]]
              for row in rows])

@@ -12,19 +12,22 @@ from pathlib import Path
 
 from .common import Sluice, off, publish, sets
 
-SLOWDOWN = 2000
+SLOWDOWN = 5000
 MTU = 4096
 MESSAGE_BYTES = 65_536
-MESSAGES = 1000
+MESSAGES = 800
 LIMIT_SECONDS = 300
 RATES = {"receiver": "40Gbps", "sender": "100Gbps"}
 REACTION = {"reaction_time": "20us"}
 
 # A UDP link has no delay of its own, so the NICs' delay stands for the path's.
 NIC = {"base_rtt": "40us", "receive_delay": "20us"}
+
+# Spelt out, since a live NIC would scale its defaults by its own port's rate alone.
+DCQCN = {"algorithm": "dcqcn", "settings": {"preset": "paper", "g": "1/16", "initial_alpha": 0.5, "Rai": "400Mbps"}}
 CASES = {
-    "RoCE, DCQCN, 4 QPs": ("roce", "dcqcn", 4, {"3": {"limit": "2MB", "ecn": {"kmin": "100KB", "kmax": "1MB", "pmax": "20%"}}}),
-    "UET, NSCC": ("uet", "nscc", 1, {"0": {"limit": "500KB", "ecn": {"kmin": "100KB", "kmax": "400KB", "pmax": "100%"}}}),
+    "RoCE, DCQCN, 4 QPs": ("roce", DCQCN, 4, {"3": {"limit": "2MB", "ecn": {"kmin": "100KB", "kmax": "1MB", "pmax": "20%"}}}),
+    "UET, NSCC": ("uet", {"algorithm": "nscc"}, 1, {"0": {"limit": "500KB", "ecn": {"kmin": "100KB", "kmax": "400KB", "pmax": "100%"}}}),
 }
 
 
@@ -38,7 +41,7 @@ def run(sluice: Sluice) -> None:
     publish("live", ["Transport", "Live goodput, Gbit/s", "Virtual", "Off", "Live mean queue, KB", "Virtual", "Off"], rows)
 
 
-def in_virtual_time(sluice: Sluice, folder: Path, transport: str, control: str, pairs: int, priorities: dict) -> tuple[float, float]:
+def in_virtual_time(sluice: Sluice, folder: Path, transport: str, control: dict, pairs: int, priorities: dict) -> tuple[float, float]:
     scenario = folder / "scenario.yaml"
     scenario.write_text(json.dumps({
         "topology": {"kind": "one_switch", "hosts": 2, "rate": RATES["sender"], "delay": "50ns",
@@ -51,7 +54,7 @@ def in_virtual_time(sluice: Sluice, folder: Path, transport: str, control: str, 
     return results["flows"]["goodput_gbps"], results["watched"]["switch0>host0"]["queue_mean_bytes"] / 1000
 
 
-def on_the_wire(sluice: Sluice, folder: Path, transport: str, control: str, pairs: int, priorities: dict) -> tuple[float, float]:
+def on_the_wire(sluice: Sluice, folder: Path, transport: str, control: dict, pairs: int, priorities: dict) -> tuple[float, float]:
     links = dict(zip(RATES, free_links()))
     common = {**REACTION, "slowdown": SLOWDOWN, "qos": {"priorities": priorities}}
     ports = [f"--port=udp:{near}@{far},name={name},rate={RATES[name]}" for name, (near, far) in links.items()]
@@ -60,7 +63,7 @@ def on_the_wire(sluice: Sluice, folder: Path, transport: str, control: str, pair
     def nic(name: str, address: str) -> list:
         far, near = links[name]
         return ["nic", "write-bw", f"--port=udp:{near}@{far},rate={RATES[name]}", f"--ip={address}/24",
-                "--transport", transport, "--congestion", control, *sets({**common, **NIC}), "--report_gbits",
+                "--transport", transport, *sets({**common, **NIC, "congestion": control}), "--report_gbits",
                 "-m", MTU, "-s", MESSAGE_BYTES, "-q", pairs, "-n", MESSAGES // pairs]
 
     with ExitStack() as running:
