@@ -61,7 +61,7 @@ def unfairness(sluice: Sluice) -> None:
 
 
 def victim(sluice: Sluice) -> None:
-    published = {"pfc": "10, where 20 is fair", "pfc_6_senders": "4.5", "dcqcn": "", "dcqcn_6_senders": "As with 4 senders"}
+    published = {"pfc": "10, where 20 is fair", "pfc_6_senders": "4.5", "dcqcn": "No figure", "dcqcn_6_senders": "As with 4 senders"}
     rows = clos(sluice, "pfc-victim", "pfc,pfc_6_senders", {}, 9)
     rows += clos(sluice, "pfc-victim", "dcqcn,dcqcn_6_senders", {**PAPER, "jobs.victim.start": "20ms"}, 3)
     publish("dcqcn-victim", ["Variant", "Victim, Gbit/s", "Published median"],

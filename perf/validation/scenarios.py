@@ -10,7 +10,7 @@ PAGE = "scenarios.md"
 def run(sluice: Sluice) -> None:
     for name in re.findall(r"<!-- table: (\S+) -->", (ROOT / "docs" / PAGE).read_text()):
         rows = sluice.simulate(SCENARIOS / f"{name}.yaml", {})["rows"]
-        columns = list(dict.fromkeys(column for row in rows for column in row["columns"]))
+        columns = max((row["columns"] for row in rows), key=len)
         publish(name, ["variant", *(re.sub(r"^(flows|jobs|counters)\.", "", column) for column in columns)],
                 [[row["values"]["variant"], *(cell(row["columns"].get(column)) for column in columns)] for row in rows], PAGE)
 
