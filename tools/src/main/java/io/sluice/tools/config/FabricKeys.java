@@ -115,7 +115,7 @@ final class FabricKeys {
     static final Key<Integer> DSCP = NIC.key("dscp", Values.DSCP, "26", "The class of RoCE's data.");
     static final Key<Long> BASE_RTT = NIC.key(
             "base_rtt",
-            Numbers.amount(Quantity.DURATION, Picos.NANOSECOND, 10 * Picos.SECOND),
+            Numbers.amount(Quantity.DURATION, Picos.NANOSECOND, 3_600 * Picos.SECOND),
             "from the topology",
             "A full packet's idle round trip between the furthest hosts. It sets `bdp` and the scale of congestion control.");
     static final Key<FabricScale.Span> TIMEOUT = NIC.key(

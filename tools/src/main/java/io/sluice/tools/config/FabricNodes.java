@@ -50,6 +50,7 @@ import io.sluice.tools.config.key.Fields;
 import io.sluice.tools.config.key.Key;
 import io.sluice.tools.config.key.Section;
 import io.sluice.tools.config.tree.Node;
+import io.sluice.tools.text.Quantity;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +65,9 @@ public final class FabricNodes {
     private static final int HEADER_ROOM_BYTES = 400;
     static final long TIMEOUT_UNIT_PS = 4_096 * Picos.NANOSECOND;
     private static final int ECT_0 = 2;
+
+    /** The profiles' deepest queue is twice this, which is the largest buffer. */
+    private static final long MOST_BDP_BYTES = Values.MOST_BYTES / 2;
 
     private final Fields switches;
     private final Fields nics;
@@ -163,7 +167,14 @@ public final class FabricNodes {
         int wireBytes = plain.wireBytes(plain.mtu());
         long baseRttPs = nics.find(BASE_RTT)
                 .orElseGet(() -> new IdlePaths(topology).diameter().roundTripPs(wireBytes, plain.ackWireBytes()));
-        return new FabricScale(rateBps, baseRttPs, wireBytes);
+        FabricScale found = new FabricScale(rateBps, baseRttPs, wireBytes);
+        if (found.bdpBytes() > MOST_BDP_BYTES) {
+            throw nics.place(BASE_RTT)
+                    .error("a round trip of " + Quantity.DURATION.rounded(baseRttPs) + " makes a bdp of "
+                            + Quantity.SIZE.rounded(found.bdpBytes()) + ", and the most is "
+                            + Quantity.SIZE.exact(MOST_BDP_BYTES) + "; lower the rate, the delays or nic.base_rtt");
+        }
+        return found;
     }
 
     private Carriage carriage(Carriage plain) {

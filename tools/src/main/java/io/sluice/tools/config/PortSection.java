@@ -150,7 +150,7 @@ final class PortSection {
     static void checkHeadroom(SwitchConfig config, int index, Fields fields) {
         PortConfig port = config.ports().get(index);
         long bytes = new PortPlan(config, index).headroomBytes();
-        if (bytes > MOST_HEADROOM_BYTES) {
+        if (bytes > MOST_HEADROOM_BYTES && port.flowControl() != PortConfig.FlowControl.NONE) {
             throw fields.place(RATE)
                     .error("port " + port.name() + " would need " + Quantity.SIZE.rounded(bytes) + " of headroom, and"
                             + " the most is just under 1GiB; lower its rate, its delay or reaction_time");

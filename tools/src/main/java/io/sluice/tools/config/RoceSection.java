@@ -1,5 +1,6 @@
 package io.sluice.tools.config;
 
+import io.sluice.congestion.time.Picos;
 import io.sluice.engine.nic.adapter.NicConfig;
 import io.sluice.engine.nic.roce.RoceConfig;
 import io.sluice.tools.config.key.Fields;
@@ -7,6 +8,7 @@ import io.sluice.tools.config.key.Key;
 import io.sluice.tools.config.key.Numbers;
 import io.sluice.tools.config.key.Section;
 import io.sluice.tools.config.key.Words;
+import io.sluice.tools.text.Quantity;
 import java.util.Optional;
 
 /** A NIC's {@code roce}. */
@@ -47,7 +49,7 @@ final class RoceSection {
     private static final Key<Boolean> CNP = KEYS.key("cnp", Words.FLAG, "true", "Whether packets marked CE draw CNPs.");
     private static final Key<Optional<Long>> CNP_INTERVAL = KEYS.key(
             "cnp_interval",
-            Values.LATENCY.optional("auto"),
+            Numbers.amount(Quantity.DURATION, 0, Picos.LONGEST).optional("auto"),
             "`auto`",
             "The least time between a connection's CNPs. `auto` is DCQCN's, for the NIC's port.");
     private static final Key<Long> CNP_DELAY =

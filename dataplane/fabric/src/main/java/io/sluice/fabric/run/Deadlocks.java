@@ -41,14 +41,15 @@ final class Deadlocks {
         return found;
     }
 
-    void look(long nowPs, Sampler sampler) {
+    void look(long nowPs) {
         if (!found.isEmpty() || nowPs < nextLookPs) {
             return;
         }
         nextLookPs = nowPs + STILL_PS / 4;
         Map<Queue, Stillness> now = new LinkedHashMap<>();
         for (int exit = 0; exit < exits.count(); exit++) {
-            int blocked = sampler.depth(exit) == 0 ? 0 : transmitter(exit).blockedMask();
+            Transmitter queues = exits.transmitter(exit);
+            int blocked = queues == null || queues.backlogMask() == 0 ? 0 : queues.blockedMask();
             for (; blocked != 0; blocked &= blocked - 1) {
                 Queue queue = new Queue(exit, Integer.numberOfTrailingZeros(blocked));
                 long sent = exits.counters(exit).get(PriorityCounter.TX_PACKETS, queue.priority());

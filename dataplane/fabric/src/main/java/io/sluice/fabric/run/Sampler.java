@@ -102,11 +102,6 @@ final class Sampler {
         }
     }
 
-    /** At the last sample. */
-    int depth(int exit) {
-        return samples.getLast().depths()[exit];
-    }
-
     /** Of all flows, at the last sample. */
     long deliveredBytes() {
         return samples.getLast().deliveredBytes()[0];

@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a scenario's network, and runs its workload on it to the end. */
 public final class Simulation {
-    /** Longer than RoCE's usual timeout, spent seven times over. */
-    private static final long PATIENCE_PS = 2 * Picos.SECOND;
+    /** However rare the samples, a run is checked this often at first, and then at every 64th of its time. */
+    private static final long FIRST_CHECKS_PS = 100 * Picos.MICROSECOND;
+
+    private static final int CHECKS_PER_RUN = 64;
+
+    /** In place of a count of progress: none was due. */
+    private static final long NOT_WAITING = -1;
 
     private final Scenario scenario;
     private final Network network;
@@ -26,8 +31,9 @@ public final class Simulation {
     private final Sampler sampler;
     private final Deadlocks deadlocks;
     private final List<LinkCapture> captures = new ArrayList<>();
-    private long lastProgress;
+    private long lastProgress = NOT_WAITING;
     private long lastProgressPs;
+    private long nextCheckPs;
 
     /** Follows a run, on its thread. It is called often, so it should look at a clock before it does much. */
     @FunctionalInterface
@@ -49,6 +55,7 @@ public final class Simulation {
         exits = new Exits(network);
         sampler = new Sampler(scenario, exits, workload);
         deadlocks = new Deadlocks(exits);
+        nextCheckPs = workload.firstStartPs() + FIRST_CHECKS_PS;
     }
 
     /** Writes both directions of a link as pcapng, which changes no result. The stream is the caller's to close. */
@@ -81,10 +88,14 @@ public final class Simulation {
         long nowPs = elapsedPs();
         long nextOutagePs = outages.apply(nowPs);
         long workloadPs = workload.advance(fabric.nowPs());
-        if (nowPs == sampler.nextPs()) {
+        boolean isSampled = nowPs == sampler.nextPs();
+        if (isSampled) {
             sampler.sample();
-            deadlocks.look(nowPs, sampler);
-            if (isStalled(nowPs)) {
+        }
+        if (isSampled || nowPs == nextCheckPs) {
+            nextCheckPs = nowPs + Math.max(FIRST_CHECKS_PS, (nowPs - workload.firstStartPs()) / CHECKS_PER_RUN);
+            deadlocks.look(nowPs);
+            if (isStalled(nowPs, isSampled ? sampler.deliveredBytes() : workload.deliveredBytes())) {
                 return Results.Ending.STALLED;
             }
         }
@@ -97,7 +108,7 @@ public final class Simulation {
         if (!observer.onProgress(nowPs, workload.progress())) {
             return Results.Ending.INTERRUPTED;
         }
-        long untilPs = Math.min(Math.min(nextOutagePs, sampler.nextPs()), scenario.limitPs());
+        long untilPs = Math.min(Math.min(nextOutagePs, scenario.limitPs()), Math.min(sampler.nextPs(), nextCheckPs));
         fabric.runFor(Math.min(untilPs - nowPs, workloadPs));
         for (LinkCapture capture : captures) {
             capture.write(elapsedPs());
@@ -105,13 +116,18 @@ public final class Simulation {
         return null;
     }
 
-    private boolean isStalled(long nowPs) {
-        long progress = sampler.deliveredBytes() + workload.messagesEnded();
-        if (progress != lastProgress || outages.arePending() || !workload.isWaitingForTheNetwork()) {
+    /** The wait counts from the first check that finds flows waiting, since the one before may be long ago. */
+    private boolean isStalled(long nowPs, long deliveredBytes) {
+        long progress = deliveredBytes + workload.messagesEnded();
+        if (outages.arePending() || !workload.isWaitingForTheNetwork()) {
+            lastProgress = NOT_WAITING;
+            return false;
+        }
+        if (progress != lastProgress) {
             lastProgress = progress;
             lastProgressPs = nowPs;
         }
-        return nowPs - lastProgressPs > PATIENCE_PS;
+        return nowPs - lastProgressPs > workload.patiencePs();
     }
 
     private long elapsedPs() {

@@ -17,6 +17,11 @@ public final class Traffic implements Workload {
 
     private static final int LOOKS_PER_RUN = 4_096;
 
+    private static final long LEAST_PATIENCE_PS = 2 * Picos.SECOND;
+
+    /** Twice what RoCE's first try and seven retries take, in its timeout's units of 4.096 us. */
+    private static final long PATIENCE_PS_PER_UNIT = 16 * 4_096 * Picos.NANOSECOND;
+
     private final FlowGraph graph;
     private final Ledger ledger;
     private final Channels channels;
@@ -24,12 +29,14 @@ public final class Traffic implements Workload {
     private final long originPs;
     private final boolean crossesHosts;
     private final long totalBytes;
+    private final long patiencePs;
 
     /** The steps in the order of their earliest times. */
     private final int[] order;
 
     private final IntArrayQueue released = new IntArrayQueue();
     private int prepared;
+    private long nextLookPs;
     private long deliveredBytes;
     private long busySteps;
     private long runningSteps;
@@ -41,6 +48,7 @@ public final class Traffic implements Workload {
         flows = new FlowLog(network, ledger, channels, carriage);
         originPs = network.fabric().nowPs();
         crossesHosts = ledger.crossesHosts();
+        patiencePs = Math.max(LEAST_PATIENCE_PS, PATIENCE_PS_PER_UNIT << carriage.timeout());
         totalBytes = IntStream.range(0, flows.count()).mapToLong(flows::bytes).sum();
         order = IntStream.range(0, graph.size())
                 .boxed()
@@ -57,6 +65,10 @@ public final class Traffic implements Workload {
     @Override
     public long advance(long nowPs) {
         long elapsedPs = nowPs - originPs;
+        // A look out of turn would start steps sooner, and so let the samples change the results.
+        if (crossesHosts && elapsedPs < nextLookPs) {
+            return nextLookPs - elapsedPs;
+        }
         if (nextStartPs() <= elapsedPs) {
             prepare(elapsedPs);
         }
@@ -67,7 +79,8 @@ public final class Traffic implements Workload {
         channels.closeDue(elapsedPs);
         long lookPs =
                 crossesHosts && busySteps > 0 ? Math.max(Picos.MICROSECOND, elapsedPs / LOOKS_PER_RUN) : Long.MAX_VALUE;
-        return Math.min(lookPs, nextStartPs() - elapsedPs);
+        nextLookPs = elapsedPs + Math.min(lookPs, nextStartPs() - elapsedPs);
+        return nextLookPs - elapsedPs;
     }
 
     @Override
@@ -92,6 +105,11 @@ public final class Traffic implements Workload {
     @Override
     public boolean isWaitingForTheNetwork() {
         return runningSteps > 0 && prepared == order.length;
+    }
+
+    @Override
+    public long patiencePs() {
+        return patiencePs;
     }
 
     @Override

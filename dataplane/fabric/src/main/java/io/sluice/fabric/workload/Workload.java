@@ -30,6 +30,9 @@ public interface Workload {
     /** Whether flows are running, and none still waits for its time. */
     boolean isWaitingForTheNetwork();
 
+    /** How long running flows may go without progress and still recover. */
+    long patiencePs();
+
     /** How many messages have completed or failed. It stands still when nothing gets through. */
     long messagesEnded();
 
