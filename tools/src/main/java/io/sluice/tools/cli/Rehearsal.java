@@ -33,6 +33,23 @@ final class Rehearsal {
               - {kind: permutation, size: 500KB}
             """;
 
+    private static final String TOPOLOGY = """
+            Nodes 4
+            Tiers 2
+            Podsize 4
+            Tier 0
+            Downlink_speed_Gbps 100
+            Downlink_Latency_ns 1000
+            Radix_Down 2
+            Radix_Up 2
+            Tier 1
+            Downlink_speed_Gbps 100
+            Downlink_Latency_ns 1000
+            Radix_Down 2
+            """;
+
+    private static final String TRAFFIC = "Nodes 4\nConnections 1\n0->3 id 1 start 0 size 100000\n";
+
     private Rehearsal() {}
 
     /** Takes an empty folder for its files. */
@@ -54,10 +71,18 @@ final class Rehearsal {
             System.err.println("no loopback, so replay is not rehearsed: " + e.getMessage());
         }
         run("switch", "--port", "eth1", "--dry-run");
-        String scenario =
-                Files.writeString(Path.of(args[0], "scenario.yaml"), SCENARIO).toString();
-        run("simulate", scenario, "--threads", "2");
+        simulate(Path.of(args[0]));
         System.exit(0);
+    }
+
+    private static void simulate(Path folder) throws IOException {
+        String scenario =
+                Files.writeString(folder.resolve("scenario.yaml"), SCENARIO).toString();
+        String topology =
+                Files.writeString(folder.resolve("small.topo"), TOPOLOGY).toString();
+        String traffic = Files.writeString(folder.resolve("small.cm"), TRAFFIC).toString();
+        run("simulate", scenario, "--topology", topology, "--traffic", traffic, "--set", "seed=2", "--json");
+        run("simulate", scenario, "--threads", "2");
     }
 
     private static void run(String... args) {
