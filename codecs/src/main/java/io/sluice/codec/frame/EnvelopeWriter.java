@@ -15,7 +15,7 @@ import org.agrona.MutableDirectBuffer;
 /** Turns an {@link Envelope} into headers. */
 final class EnvelopeWriter {
 
-    private static final int IPV4_START = Ipv4.VERSION << 4 | Ipv4.LENGTH / Integer.BYTES;
+    private static final long IPV4_START = Ipv4.VERSION << 4 | Ipv4.LENGTH / Integer.BYTES;
     private static final int DONT_FRAGMENT = 0x4000;
 
     private final Ethernet ethernet = new Ethernet();
@@ -72,7 +72,7 @@ final class EnvelopeWriter {
 
     /** A word at a time, with the checksum taken from the words: reading back bytes just written stalls. */
     private static void writeIpv4(MutableDirectBuffer buffer, int at, Envelope envelope, int payloadLength) {
-        long first = IPV4_START << 24 | (envelope.trafficClass & 0xFF) << 16 | (Ipv4.LENGTH + payloadLength);
+        long first = IPV4_START << 24 | (envelope.trafficClass & 0xFFL) << 16 | (Ipv4.LENGTH + payloadLength);
         long second = (envelope.identification & 0xFFFFL) << 16 | DONT_FRAGMENT;
         long third = (envelope.hopLimit & 0xFFL) << 24 | IpProtocol.UDP << 16;
         long source = envelope.sourceLow & 0xFFFF_FFFFL;

@@ -14,7 +14,6 @@ import io.sluice.fabric.topology.Size;
 import io.sluice.fabric.workload.Carriage;
 import io.sluice.fabric.workload.Workload;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.management.JMException;
@@ -67,7 +66,7 @@ class FootprintTest {
             network.fabric().runFor(Math.min(waitPs, 50_000_000));
         }
         double busy = heldBytes();
-        Reference.reachabilityFence(workload);
+        assertThat(workload.deliveredBytes()).isPositive();
         network.fabric().stop();
 
         long idleEstimate = Networks.estimateBytes(Size.of(scenario.network().topology()));
