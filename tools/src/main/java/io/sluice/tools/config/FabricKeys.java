@@ -25,10 +25,10 @@ final class FabricKeys {
         ADAPTIVE
     }
 
+    /** Not RUDI: it carries no immediate data, by which a receiver learns that a flow has arrived. */
     enum Mode {
         RUD,
-        ROD,
-        RUDI
+        ROD
     }
 
     static final Section PORT = new Section("scenario-port");

@@ -20,6 +20,7 @@ import io.sluice.fabric.topology.FatTree;
 import io.sluice.fabric.topology.LeafSpine;
 import io.sluice.fabric.topology.OneSwitch;
 import io.sluice.fabric.topology.Torus;
+import io.sluice.fabric.workload.Flows;
 import io.sluice.testkit.Command;
 import io.sluice.testkit.Needs;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -197,6 +199,22 @@ class SimulationTest {
             String next = results.deadlock().get(i).split(" ", -1)[2];
             assertThat(results.deadlock().get((i + 1) % 5)).startsWith(next + " > ");
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RC", "RUD"})
+    void theFlowsOfALongQueueAddUpToWhatWasDelivered(Service service) {
+        Scenario base =
+                scenario(new OneSwitch(2), service, new Incast(List.of(0), 1, 1_000_000, 0, new Delivery(1, 10, 0)));
+        Flows flows = run(with(base, base.network(), 50 * Picos.MICROSECOND)).flows();
+        long completed = IntStream.range(0, flows.count())
+                .filter(flow -> flows.state(flow) == Flows.State.COMPLETED)
+                .count();
+        assertThat(completed).isBetween(100L, 10_000L);
+        assertThat(IntStream.range(0, flows.count())
+                        .mapToLong(flows::deliveredBytes)
+                        .sum())
+                .isEqualTo(10 * completed);
     }
 
     @Test

@@ -39,6 +39,9 @@ final class Endpoint implements QueuePair {
     private boolean disabled;
     private long completedBytes;
 
+    /** The posted transfers that have sent a packet. Only they can have delivered anything. */
+    private int begun;
+
     /** The first posted work that waits out the send delay, and the timer for that. */
     private Transfer.@Nullable Place delayed;
 
@@ -126,10 +129,16 @@ final class Endpoint implements QueuePair {
     @Override
     public long acknowledgedBytes() {
         long bytes = completedBytes;
-        for (Transfer.Place place = posted.first(); place != null; place = place.behind()) {
+        int left = begun;
+        for (Transfer.Place place = posted.first(); place != null && left > 0; place = place.behind()) {
             bytes += place.transfer.acknowledgedBytes();
+            left -= place.transfer.hasBegun ? 1 : 0;
         }
         return bytes;
+    }
+
+    void onBegun() {
+        begun++;
     }
 
     @Override
@@ -197,6 +206,7 @@ final class Endpoint implements QueuePair {
         Status status = transfer.status;
         boolean fatal = status != Status.SUCCESS && work.destination() == WorkRequest.CONNECTED;
         posted.remove(transfer.place);
+        begun -= transfer.hasBegun ? 1 : 0;
         completedBytes += transfer.acknowledgedBytes();
         if (status != Status.SUCCESS || work.isSignalled()) {
             config.sendCompletions()

@@ -62,6 +62,9 @@ final class Transfer extends Message {
     /** Whether it has failed here, so that its packets only fill their PSNs. */
     boolean aborted;
 
+    /** Whether it is posted work that has sent a packet. */
+    boolean hasBegun;
+
     Status status = Status.SUCCESS;
     int returnCode;
 
@@ -226,6 +229,10 @@ final class Transfer extends Message {
 
     @Override
     protected void write(int index, Wire wire, Views views) {
+        if (!hasBegun && !isOwn && !finished) {
+            hasBegun = true;
+            endpoint().onBegun();
+        }
         if (!finished
                 && !cancels
                 && opcode != Ses.READY_TO_RESTART
@@ -290,6 +297,7 @@ final class Transfer extends Message {
         restarted = false;
         cancels = false;
         aborted = false;
+        hasBegun = false;
         finished = false;
         reported = false;
         overflowed = false;
