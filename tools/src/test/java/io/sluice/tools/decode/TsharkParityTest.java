@@ -63,7 +63,8 @@ final class TsharkParityTest {
                         && Registry.field(name).format() != Format.PROTOCOL)
                 .toList();
         assertThat(Registry.names())
-                .filteredOn(name -> name.contains(".") && !name.startsWith("uet.") && !theirs.contains(name))
+                .filteredOn(
+                        name -> name.contains(".") && !name.matches("(uet|csig|ioam)\\..*") && !theirs.contains(name))
                 .as("the names that are our own")
                 .allMatch(
                         name -> name.matches(
