@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * One way to meet the incast, as changes to the settings of the switch and of the NICs, in the form that {@code --set}
- * takes. Each lets the receiver's queue reach about 200 KB.
+ * takes. RoCE's let the receiver's queue reach about 200 KB, and UET's has the advised one round trip's worth.
  */
 @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
 public enum Scheme {
@@ -34,8 +34,9 @@ public enum Scheme {
             List.of(
                     "profile=uet",
                     "port_defaults.last_hop=true",
-                    "qos.priorities.0={ecn: {kmin: 25KB, kmax: 100KB, pmax: 100%}, limit: 200KB}"),
-            List.of("transport=uet", "base_rtt=20ms"));
+                    "qos.priorities.0={ecn: {kmin: 12KB, kmax: 50KB, pmax: 100%}, limit: 62KB}"),
+            // NSCC's first window follows the round trip, and loopback's is too short for any to congest the switch.
+            List.of("transport=uet", "base_rtt=20ms", "receive_delay=10ms"));
 
     private final String title;
     private final String flowControl;
